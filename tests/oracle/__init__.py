@@ -1,0 +1,55 @@
+"""Real TensorFlow, as the judge of what the tests claim."""
+import importlib.util
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+RELEASES = ("1.15", "2.15", "2.22")
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@dataclass
+class Outcome:
+    error: str | None
+    message: str
+    rows: list[int]
+    printed: str
+
+
+def variable_for(release):
+    return "TF_LINT_PYTHON_" + release.replace(".", "_")
+
+
+def interpreter_for(release):
+    """The Python that has this release, or None."""
+    if variable_for(release) in os.environ:
+        return os.environ[variable_for(release)]
+    if release == RELEASES[-1] and importlib.util.find_spec("tensorflow"):
+        return sys.executable
+    built = ROOT / ".envs" / release / "bin" / "python"
+    return str(built) if built.exists() else None
+
+
+class Oracle:
+    def __init__(self, release, python):
+        environment = {**os.environ, "TF_CPP_MIN_LOG_LEVEL": "3", "TF_ENABLE_ONEDNN_OPTS": "0", "OMP_NUM_THREADS": "1"}
+        self.process = subprocess.Popen(
+            [python, str(Path(__file__).with_name("server.py"))], env=environment, text=True,
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        version = self.process.stdout.readline()
+        if not version.startswith(f'"{release}.'):
+            self.close()
+            raise RuntimeError(f"{python} does not have TensorFlow {release}: it answered {version!r}")
+        self.outcomes = {}
+
+    def run(self, source):
+        if source not in self.outcomes:
+            print(json.dumps(source), file=self.process.stdin, flush=True)
+            self.outcomes[source] = Outcome(**json.loads(self.process.stdout.readline()))
+        return self.outcomes[source]
+
+    def close(self):
+        self.process.communicate()

@@ -1,0 +1,1 @@
+"""The evaluator. It runs a module over abstract values, and records the faults that the models raise."""

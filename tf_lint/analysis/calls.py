@@ -1,0 +1,105 @@
+"""Calling a value."""
+from __future__ import annotations
+
+from tf_lint.analysis.attributes import find_in
+from tf_lint.analysis.functions import call_function
+from tf_lint.analysis.machine import Machine
+from tf_lint.analysis.objects import Class, Function, Instance
+from tf_lint.analysis.rebinding import check_callee
+from tf_lint.api.signature import Signature
+from tf_lint.models.tensorflow.data.members import call_on_unknown
+from tf_lint.models.tensorflow.tracing import call_traced
+from tf_lint.models.violations import Violation
+from tf_lint.values.base import UNKNOWN, Opaque, Unsure, Value
+from tf_lint.values.callables import Arguments, Method, Partial, Symbol, Traced, Unconverted, Wrapper
+from tf_lint.values.containers import Container, NamedTupleClass, Stream, Tuple
+
+_MAGIC_THAT_HIDES_STATE = ("__new__", "__getattribute__", "__setattr__")
+
+
+def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
+    """Raises BindError if the arguments certainly do not fit, and any violation of a library function."""
+    m.steps += 1
+    if isinstance(callee, Symbol):
+        return _call_library(m, callee.name, arguments)
+    if isinstance(callee, Function):
+        return call_function(m, callee, arguments)
+    if isinstance(callee, Method):
+        if isinstance(callee.function, Traced):
+            return call_traced(m, callee.function, arguments.after(callee.receiver), bound=1)
+        return call(m, callee.function, arguments.after(callee.receiver))
+    if isinstance(callee, Traced):
+        return call_traced(m, callee, arguments)
+    if isinstance(callee, Partial):
+        fixed = callee.arguments
+        return call(m, callee.function, Arguments(
+            (*fixed.positional, *arguments.positional), {**fixed.keywords, **arguments.keywords}, arguments.unresolved))
+    if isinstance(callee, Unconverted):
+        with m.in_mode(None):
+            return call(m, callee.function, arguments)
+    if isinstance(callee, Class):
+        return _instantiate(m, callee, arguments)
+    if isinstance(callee, Instance) and callee.cls is not None:
+        method = m.attribute(callee, "__call__")
+        return call(m, method if isinstance(method, Method) else callee.unknown_attribute("__call__"), arguments)
+    if isinstance(callee, NamedTupleClass) and not arguments.unresolved:
+        signature = Signature(callee.fields, optional=frozenset(callee.defaults))
+        given = {**callee.defaults, **signature.bind(arguments.positional, arguments.keywords).named}
+        return Tuple(tuple(given[name] for name in callee.fields), callee)
+    model = m.registry.member_of(type(callee), "__call__")
+    if isinstance(model, str):
+        return _call_library(m, model, arguments.after(callee))
+    check_callee(m, callee)
+    call_unknown(m, [callee, *arguments.all()])
+    return call_on_unknown(callee) if isinstance(callee, Opaque) else Opaque()
+
+
+def call_unknown(m: Machine, values: list[Value]) -> None:
+    if m.expects_failure:
+        for value in values:
+            while isinstance(value, Wrapper):
+                value = value.function
+            if isinstance(value, Function):
+                m.excused.add(value.node)
+    m.heap.escape(values)
+
+
+def _call_library(m: Machine, name: str, arguments: Arguments) -> Value:
+    model = m.registry.models.get(name)
+    if model is not None:
+        try:
+            return model.apply(m, name, arguments)
+        except Unsure:
+            pass
+        except Violation as violation:
+            violation.api = violation.api or name
+            raise
+    values = arguments.all()
+    if name.startswith(("tf.", "np.")) and not name.startswith("tf.nest."):
+        values = _what_a_library_can_change(values)
+    call_unknown(m, values)
+    return Opaque()
+
+
+def _what_a_library_can_change(values: list[Value]) -> list[Value]:
+    """TensorFlow and NumPy leave lists and tensors as they are, but call functions and keep objects."""
+    found, seen = list[Value](), set()
+    while values:
+        value = values.pop()
+        if isinstance(value, (Function, Wrapper, Class, Instance, Stream, Opaque)):
+            found.append(value)
+        elif isinstance(value, Container) and value not in seen:
+            seen.add(value)
+            values += value.parts()
+    return found
+
+
+def _instantiate(m: Machine, cls: Class, arguments: Arguments) -> Value:
+    own_classes = [ancestor for ancestor in cls.order if isinstance(ancestor, Class)]
+    if any(find_in(m, own_classes, name) for name in _MAGIC_THAT_HIDES_STATE):
+        call_unknown(m, [cls, *arguments.all()])
+        return UNKNOWN
+    instance = Instance(cls)
+    with m.in_mode(None):  # AutoGraph does not convert constructors.
+        call(m, m.attribute(instance, "__init__"), arguments)
+    return instance

@@ -1,0 +1,72 @@
+"""Comprehensions and generator expressions."""
+from __future__ import annotations
+
+import functools
+
+import libcst as cst
+
+from tf_lint.analysis import flow
+from tf_lint.analysis.expressions import entry, made_at
+from tf_lint.analysis.machine import EXPRESSIONS, Machine, handles
+from tf_lint.analysis.objects import Scope
+from tf_lint.analysis.summary import ScopeSummary
+from tf_lint.models.python.operators import updated
+from tf_lint.values.base import UNKNOWN, Typed, Value
+from tf_lint.values.containers import MAX_ITEMS, Dict, Entries, Items, List, Repeated, Stream, Tuple, length_of, members
+
+_Comprehension = cst.ListComp | cst.SetComp | cst.GeneratorExp | cst.DictComp
+_NO_NAMES = ScopeSummary()
+
+
+class _Collector:
+    def __init__(self, m: Machine, node: _Comprehension) -> None:
+        self.m = m
+        self.node = node
+        self.values: list[Value] = []
+        self.exact = True
+        self.forks = m.frame.forks
+
+    def collect(self) -> Items:
+        m, clause = self.m, self.node.for_in
+        source = m.evaluate(clause.iter)
+        outer = m.frame.scope
+        m.frame.scope = Scope(_NO_NAMES, outer.for_closures(), outer.module)
+        length = self._loop(clause, source)
+        m.frame.scope = outer
+        if self.exact and len(self.values) <= MAX_ITEMS:
+            return tuple(self.values)
+        return Repeated(m.heap.join(self.values), None if clause.ifs or clause.inner_for_in else length)
+
+    def _loop(self, clause: cst.CompFor, source: Value) -> int | None:
+        items = self.m.iterate(source)
+        loop = flow.Repetition(self.m, lambda: self._filter(clause, 0) is not None)
+        loop.finish(loop.over(source, items, functools.partial(self.m.assign, clause.target)), lambda: True)
+        self.exact &= loop.unrolled
+        return length_of(items)
+
+    def _filter(self, clause: cst.CompFor, index: int) -> Value | None:
+        m, node = self.m, self.node
+        if index < len(clause.ifs):
+            arms = (lambda: self._filter(clause, index + 1), lambda: UNKNOWN)
+            return flow.choose(m, clause.ifs[index].test, arms, (None, None))
+        if clause.inner_for_in is not None:
+            self._loop(clause.inner_for_in, m.evaluate(clause.inner_for_in.iter))
+        else:
+            self.exact &= m.frame.forks == self.forks
+            self.values.append(Tuple((m.evaluate(node.key), m.evaluate(node.value)))
+                               if isinstance(node, cst.DictComp) else m.evaluate(node.elt))
+        return UNKNOWN
+
+
+@handles(EXPRESSIONS, cst.ListComp, cst.SetComp, cst.GeneratorExp, cst.DictComp)
+def comprehension(m: Machine, node: _Comprehension) -> Value:
+    items = _Collector(m, node).collect()
+    if isinstance(node, (cst.ListComp, cst.GeneratorExp)):
+        return made_at(node, (List if isinstance(node, cst.ListComp) else Stream)(items))
+    if isinstance(node, cst.SetComp) or isinstance(items, Repeated):
+        m.heap.escape(members(items))
+        return made_at(node, Typed(set) if isinstance(node, cst.SetComp) else Dict(Entries({}, complete=False)))
+    entries = Entries({})
+    for pair in items:
+        entries = updated(m, entries, entry(m, *pair.parts()))
+    return made_at(node, Dict(entries))

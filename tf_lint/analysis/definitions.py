@@ -1,0 +1,68 @@
+"""`def` and `class` statements."""
+from __future__ import annotations
+
+import libcst as cst
+
+from tf_lint.analysis.calls import call
+from tf_lint.analysis.expressions import attempt, expects_failure
+from tf_lint.analysis.facts import Visit
+from tf_lint.analysis.functions import define_function
+from tf_lint.analysis.machine import STATEMENTS, Machine, handles
+from tf_lint.analysis.objects import Class, ClassScope, Function
+from tf_lint.analysis.summary import children, descendants, last_name
+from tf_lint.analysis.variables import bind
+from tf_lint.values.base import UNKNOWN, Value
+from tf_lint.values.callables import Arguments, Symbol, Traced, Wrapper
+from tf_lint.values.containers import NamedTupleClass
+
+
+@handles(STATEMENTS, cst.FunctionDef)
+def function_definition(m: Machine, node: cst.FunctionDef) -> bool:
+    function = define_function(m, node)
+    decorated = _decorated(m, node, function)
+    wrapper = decorated
+    while isinstance(wrapper, Wrapper):
+        if isinstance(wrapper, Traced) and wrapper.function is function:
+            function.traced = wrapper
+        wrapper = wrapper.function
+    bind(m, node.name.value, decorated, node.name)
+    return True
+
+
+def _decorated(m: Machine, node: cst.FunctionDef | cst.ClassDef, value: Value) -> Value:
+    for decorator in reversed(node.decorators):
+        syntax = decorator.decorator
+        if expects_failure(last_name(syntax)) or m.frame.scope.module.summary.probes_release(syntax):
+            m.excused.update(inner for inner in descendants(node) if isinstance(inner, cst.FunctionDef))
+        value = attempt(m, Visit(syntax), call, m.evaluate(syntax), Arguments([value]))
+    return value
+
+
+@handles(STATEMENTS, cst.ClassDef)
+def class_definition(m: Machine, node: cst.ClassDef) -> bool:
+    bases = [UNKNOWN if base.star else m.evaluate(base.value) for base in node.bases]
+    bases = [base if isinstance(base, (Class, Symbol)) else UNKNOWN for base in bases]
+    if any(last_name(keyword.value) != "ABCMeta" for keyword in node.keywords):
+        bases.append(UNKNOWN)
+    outer, first_defined = m.frame.scope, len(m.defined)
+    scope = m.frame.scope = ClassScope(outer.module.summary.scopes[node], outer.for_closures(), outer.module)
+    m.run(node.body)
+    m.frame.scope = outer
+    cls = Class(node.name.value, bases, dict(scope.slots))
+    for member in (*scope.slots.values(), *m.defined[first_defined:]):
+        while isinstance(member, Wrapper):
+            member = member.function
+        if isinstance(member, Function) and member.owner is None and member.born > scope.born:
+            member.owner = cls
+    value: Value = cls
+    if any(isinstance(base, Symbol) and base.name == "typing.NamedTuple" for base in bases):
+        value = _named_tuple(node, cls)
+    bind(m, node.name.value, _decorated(m, node, value), node.name)
+    return True
+
+
+def _named_tuple(node: cst.ClassDef, cls: Class) -> Value:
+    """Unknown if it has methods."""
+    statements = (statement for line in children(node.body) for statement in children(line))
+    fields = tuple(last_name(statement.target) for statement in statements if isinstance(statement, cst.AnnAssign))
+    return NamedTupleClass(cls.name, fields, cls.slots) if fields and cls.slots.keys() <= set(fields) else UNKNOWN

@@ -1,0 +1,160 @@
+"""Analyses a module: first its top level, then each function that this left unchecked."""
+from __future__ import annotations
+
+import contextlib
+from dataclasses import dataclass
+
+import libcst as cst
+
+from tf_lint.analysis.evaluator import Evaluator
+from tf_lint.analysis.facts import Assignment, Facts, Fault, Visit
+from tf_lint.analysis.functions import run_frame
+from tf_lint.analysis.machine import Caution, Event, Frame, Suspicion
+from tf_lint.analysis.objects import Class, Function, Instance, Module, Scope
+from tf_lint.analysis.statements import as_annotated
+from tf_lint.analysis.summary import children, last_name
+from tf_lint.api.table import Table
+from tf_lint.models.context import Mode
+from tf_lint.models.tensorflow.tracing import inputs_from_signature
+from tf_lint.source.loader import ModuleLoader
+from tf_lint.source.tree import Tree
+from tf_lint.values.base import MISSING, Opaque, Value
+from tf_lint.values.containers import ANY_ITEMS, Dict, Entries, Tuple
+from tf_lint.values.heap import Cell, Write
+
+_GRAPH_WORDS = frozenset({"Session", "InteractiveSession", "placeholder"})
+
+
+@dataclass
+class _Run:
+    """The events of the top level, or of a function that was checked on its own."""
+
+    function: Function | None
+    outermost: Function | None
+    events: list[Event]
+
+
+class ModuleVisitor(cst.CSTVisitor):
+    """Takes over at the root, since the evaluator visits nodes in the order, and as often, as they run."""
+
+    def __init__(self, tree: Tree, table: Table, loader: ModuleLoader | None, observe: bool) -> None:
+        super().__init__()
+        self.m = Evaluator(Module(tree), table, loader, observe)
+        self.runs: list[_Run] = []
+        self._selves: dict[Class, Instance] = {}
+
+    def visit_Module(self, node: cst.Module) -> bool:
+        m = self.m
+        m.library.slots["mode"] = self._first_mode()
+        with m.heap.recording() as history:
+            m.run(node)
+        functions = self._end_run(None, None, history)
+        m.heap.widen((m.module.scope, name) for name in m.module.scope.summary.rebinds if name in m.module.scope.slots)
+        changed = [cell for function in functions for cell in self._check_apart(function)]
+        # What one function changes, another cannot rely on. Only a fault makes that worth a second look.
+        doubtful = {run.outermost for run in self.runs if any(type(event) is Fault for event in run.events)} - {None}
+        if doubtful and changed:
+            m.heap.widen(changed)
+            self.runs = [run for run in self.runs if run.outermost not in doubtful]
+            for function in functions:
+                if function in doubtful:
+                    self._check_apart(function, again=True)
+        return False
+
+    def _first_mode(self) -> Mode:
+        words = self.m.module.summary.words
+        if self.m.table.release.major == 1:
+            return Mode.EITHER if "enable_eager_execution" in words else Mode.GRAPH
+        return Mode.EAGER if words.isdisjoint(_GRAPH_WORDS) else Mode.EITHER  # Another module may have switched.
+
+    def _end_run(self, function: Function | None, outermost: Function | None, history: list[Write]) -> list[Function]:
+        """Keep the events, and return the functions that the run defined, likely callers first.
+
+        Those may be called at any time, so they can trust only what was bound once and never changed.
+        """
+        m = self.m
+        self.runs.append(_Run(function, outermost, [event for _, event in m.log]))
+        functions = list({inner.node: inner for inner in m.defined}.values())[::-1]
+        m.log, m.defined = [], []
+        if functions:
+            m.heap.blend(write for write in history if write[2] is not MISSING)
+        return functions
+
+    def _check_apart(self, function: Function, again: bool = False) -> list[Cell]:
+        """Check a function and leave no trace. Returns the cells outside it that it changed."""
+        mark = self.m.heap.mark()
+        self._check(function, function, again)
+        changed = [(holder, key) for holder, key, _ in self.m.heap.writes_since(mark)
+                   if not (isinstance(holder, Instance) and holder.cls is None)]
+        self.m.heap.undo(mark)
+        return changed
+
+    def _check(self, function: Function, outermost: Function, again: bool) -> None:
+        m = self.m
+        if function.node in m.excused or function.node in m.covered and not again:
+            return
+        start = m.heap.mark()
+        m.caution = Caution()
+        m.frame = Frame(function.scope, start)
+        frame = Frame(Scope(function.summary, function.scope, m.module), start, function,
+                      arguments=self._unknown_arguments(function))
+        traced = function.traced
+        mode = m.switches.traced_mode if traced else Mode.EITHER
+        recording = m.heap.recording() if function.summary.has_closures else contextlib.nullcontext([])
+        with m.in_mode(mode, autograph=bool(traced and traced.autograph and mode is Mode.GRAPH)), recording as history:
+            run_frame(m, frame, function)
+        for inner in self._end_run(function, outermost, history):
+            mark = m.heap.mark()
+            self._check(inner, outermost, again)
+            m.heap.widen([(holder, key) for holder, key, _ in m.heap.writes_since(mark)])
+
+    def _unknown_arguments(self, function: Function) -> dict[str, Value]:
+        signature, node = function.signature, function.node
+        arguments = {parameter.name.value: as_annotated(self.m, Opaque(), parameter.annotation)
+                     for parameter in children(node.params) if isinstance(parameter, cst.Param)}
+        names = list(signature.positional)
+        decorators = {last_name(item.decorator) for item in getattr(node, "decorators", ())}
+        if function.owner is not None and names and "staticmethod" not in decorators:
+            name = names.pop(0)
+            if "classmethod" not in decorators:
+                arguments[name] = self._selves.setdefault(function.owner, Instance(None))
+        if function.traced is not None:
+            arguments.update(zip(names, inputs_from_signature(self.m, function.traced)))
+        if signature.star:
+            arguments[signature.star] = Tuple(ANY_ITEMS)
+        if signature.double_star:
+            arguments[signature.double_star] = Dict(Entries({}, complete=False))
+        return arguments
+
+    def facts(self) -> Facts:
+        facts = Facts()
+        visits: list[tuple[bool, Visit]] = []
+        for run in self.runs:
+            if run.function is not None and run.function.node in self.m.excused:
+                continue
+            # With real calls to go by, a check with unknown arguments says nothing about how the function is used.
+            extra = run.function is not None and run.function.node in self.m.called
+            for event in run.events:
+                if isinstance(event, Suspicion) and event.value.used_as_dataset:
+                    event = event.fault
+                if isinstance(event, Fault) and not (extra and event.violation.depends_on_order):
+                    facts.faults.append(event)
+                elif isinstance(event, Visit):
+                    visits.append((extra, event))
+                elif isinstance(event, Assignment):
+                    facts.assignments.append(event)
+        for node in {fault.visit.node for fault in facts.faults}:
+            facts.visits[node] = []
+        for wanted in (False, True):
+            unvisited = {node for node, found in facts.visits.items() if not found}
+            for extra, visit in visits:
+                if extra is wanted and visit.node in unvisited:
+                    facts.visits[visit.node].append(visit)
+        return facts
+
+
+def analyse(tree: Tree, table: Table, loader: ModuleLoader | None = None, observe: bool = False) -> Facts:
+    """With `observe`, the facts include the value of each assignment."""
+    visitor = ModuleVisitor(tree, table, loader, observe)
+    tree.module.visit(visitor)
+    return visitor.facts()

@@ -1,0 +1,292 @@
+"""Expressions, other than names, lambdas and comprehensions."""
+from __future__ import annotations
+
+import ast
+import functools
+import re
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import libcst as cst
+
+from tf_lint.analysis import flow
+from tf_lint.analysis.attributes import get_attribute
+from tf_lint.analysis.calls import call
+from tf_lint.analysis.facts import Visit
+from tf_lint.analysis.machine import ANY_EXCEPTION, EXPRESSIONS, Machine, handles
+from tf_lint.analysis.objects import Instance
+from tf_lint.analysis.rebinding import check_converted_call
+from tf_lint.analysis.summary import children, last_name
+from tf_lint.api.signature import BindError
+from tf_lint.models.python import operators
+from tf_lint.models.python.items import get_item
+from tf_lint.models.registry import call_back
+from tf_lint.models.tensorflow.data.members import LEGACY_MEMBERS
+from tf_lint.models.violations import Violation
+from tf_lint.values.base import UNKNOWN, Const, Opaque, Typed, Unknown, Unsure, Value, bool_value, constant
+from tf_lint.values.callables import Arguments, Symbol
+from tf_lint.values.containers import MAX_ITEMS, Dict, Entries, Items, List, Slice, Tuple, concatenate, key_of, members
+
+_EXPECTS_FAILURE = re.compile(r"(?i)raises|suppress$|(assert|expect|check).*(error|fail|exception)|xfail")
+
+SYMBOLS: dict[type, str] = {
+    cst.Add: "+", cst.Subtract: "-", cst.Multiply: "*", cst.Divide: "/", cst.FloorDivide: "//", cst.Modulo: "%",
+    cst.Power: "**", cst.LeftShift: "<<", cst.RightShift: ">>", cst.BitAnd: "&", cst.BitOr: "|", cst.BitXor: "^",
+    cst.MatrixMultiply: "@", cst.Plus: "+", cst.Minus: "-", cst.BitInvert: "~",
+    cst.LessThan: "<", cst.LessThanEqual: "<=", cst.GreaterThan: ">", cst.GreaterThanEqual: ">=", cst.Equal: "==",
+    cst.NotEqual: "!=", cst.In: "in", cst.NotIn: "not in", cst.Is: "is", cst.IsNot: "is not",
+}
+
+
+@functools.lru_cache(maxsize=4096)
+def expects_failure(name: str) -> bool:
+    """Whether a function of this name runs code in order to see it fail."""
+    return _EXPECTS_FAILURE.search(name) is not None
+
+
+def made_at(node: cst.CSTNode, value: Value) -> Value:
+    if value.origin is None and not isinstance(value, Unknown):
+        value.origin = node
+    return value
+
+
+def attempt(m: Machine, visit: Visit, operation: Callable[..., Value], *operands: Any) -> Value:
+    """Apply an operation at a place. A failed one is reported there and gives Unknown."""
+    outer, m.visit = m.visit, visit
+    try:
+        return made_at(visit.node, operation(m, *operands))
+    except Violation as violation:
+        m.report(violation)
+    except (Unsure, BindError):
+        pass
+    finally:
+        m.visit = outer
+    for operand in operands:
+        m.heap.escape(
+            operand.all() if isinstance(operand, Arguments) else [operand] if isinstance(operand, Value) else ()
+        )
+    return UNKNOWN
+
+
+@handles(EXPRESSIONS, cst.Integer, cst.Float, cst.Imaginary)
+def number(m: Machine, node: cst.Integer | cst.Float | cst.Imaginary) -> Value:
+    if isinstance(node, cst.Integer):
+        return made_at(node, constant(int(node.value, 0)) if len(node.value) < 100 else Typed(int))
+    return made_at(node, Const(float(node.value)) if isinstance(node, cst.Float) else Typed(complex))
+
+
+@handles(EXPRESSIONS, cst.SimpleString)
+def string(m: Machine, node: cst.SimpleString) -> Value:
+    text = node.value
+    if text[0] in "'\"" and "\\" not in text and "\n" not in text and text[1] != text[0]:
+        return made_at(node, constant(text[1:-1]))
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # An escape that Python will one day refuse.
+            return made_at(node, constant(ast.literal_eval(text)))
+    except (SyntaxError, ValueError):
+        return UNKNOWN
+
+
+@handles(EXPRESSIONS, cst.ConcatenatedString)
+def adjacent_strings(m: Machine, node: cst.ConcatenatedString) -> Value:
+    return attempt(m, Visit(node), operators.binary, "+", m.evaluate(node.left), m.evaluate(node.right))
+
+
+@handles(EXPRESSIONS, cst.FormattedString, cst.TemplatedString)
+def formatted_string(m: Machine, node: cst.FormattedString | cst.TemplatedString) -> Value:
+    for part in node.parts:
+        if isinstance(part, (cst.FormattedStringExpression, cst.TemplatedStringExpression)):
+            m.evaluate(part.expression)
+    return Typed(str) if isinstance(node, cst.FormattedString) else UNKNOWN
+
+
+@handles(EXPRESSIONS, cst.Ellipsis)
+def ellipsis(m: Machine, node: cst.Ellipsis) -> Value:
+    return Const(...)
+
+
+@handles(EXPRESSIONS, cst.Await, cst.StarredElement)
+def unknown_result(m: Machine, node: cst.CSTNode) -> Value:
+    m.heap.escape([m.evaluate(child) for child in children(node)])
+    return UNKNOWN
+
+
+def _items(m: Machine, elements: Sequence[cst.BaseElement]) -> Items:
+    if len(elements) <= MAX_ITEMS and not any(type(element) is cst.StarredElement for element in elements):
+        return tuple([m.evaluate(element.value) for element in elements])
+    return concatenate(m.heap, *(
+        m.iterate(m.evaluate(element.value)) if type(element) is cst.StarredElement else (m.evaluate(element.value),)
+        for element in elements))
+
+
+@handles(EXPRESSIONS, cst.Tuple, cst.List)
+def sequence(m: Machine, node: cst.Tuple | cst.List) -> Value:
+    return made_at(node, (Tuple if isinstance(node, cst.Tuple) else List)(_items(m, node.elements)))
+
+
+@handles(EXPRESSIONS, cst.Set)
+def set_(m: Machine, node: cst.Set) -> Value:
+    m.heap.escape(members(_items(m, node.elements)))
+    return made_at(node, Typed(set))
+
+
+@handles(EXPRESSIONS, cst.Dict)
+def dict_(m: Machine, node: cst.Dict) -> Value:
+    entries = Entries({})
+    for element in node.elements:
+        if isinstance(element, cst.DictElement):
+            added = entry(m, m.evaluate(element.key), m.evaluate(element.value))
+        else:
+            added = entries_of(m, m.evaluate(element.value))
+        entries = operators.updated(m, entries, added)
+    return made_at(node, Dict(entries))
+
+
+def entry(m: Machine, key: Value, value: Value) -> Entries:
+    try:
+        return Entries({key_of(key): value})
+    except Unsure:
+        m.heap.escape((key, value))
+        return Entries({}, complete=False)
+
+
+def entries_of(m: Machine, mapping: Value) -> Entries:
+    if isinstance(mapping, Dict):
+        return mapping.entries
+    m.heap.escape([mapping])
+    return Entries({}, complete=False)
+
+
+@handles(EXPRESSIONS, cst.Attribute)
+def attribute(m: Machine, node: cst.Attribute, called_by: cst.Call | None = None) -> Value:
+    value, name = m.evaluate(node.value), node.attr.value
+    if name in LEGACY_MEMBERS:
+        m.record(visit := Visit(node, called_by))
+        return attempt(m, visit, get_attribute, value, name)
+    if type(value) is Opaque:  # The commonest case by far, and one that cannot fail.
+        return value.attribute(name)
+    return attempt(m, Visit(node, called_by), get_attribute, value, name)
+
+
+@handles(EXPRESSIONS, cst.Subscript)
+def subscript(m: Machine, node: cst.Subscript) -> Value:
+    return attempt(m, Visit(node), item_of, m.evaluate(node.value), index_of(m, node))
+
+
+def item_of(m: Machine, value: Value, index: Value) -> Value:
+    if isinstance(value, Instance):
+        return call_back(m, m.attribute(value, "__getitem__"), index)
+    return get_item(m, value, index)
+
+
+def index_of(m: Machine, node: cst.Subscript) -> Value:
+    keys: list[Value] = []
+    for element in node.slice:
+        key = element.slice
+        if isinstance(key, cst.Slice):
+            bounds = (key.lower, key.upper, key.step)
+            keys.append(Slice(*(Const(None) if bound is None else m.evaluate(bound) for bound in bounds)))
+        elif isinstance(key, cst.Index):
+            value = m.evaluate(key.value)
+            keys.append(UNKNOWN if key.star else value)
+    return Tuple(tuple(keys)) if len(keys) > 1 or isinstance(node.slice[0].comma, cst.Comma) else keys[0]
+
+
+@handles(EXPRESSIONS, cst.BinaryOperation)
+def binary(m: Machine, node: cst.BinaryOperation) -> Value:
+    left, right = m.evaluate(node.left), m.evaluate(node.right)
+    return attempt(m, Visit(node), operators.binary, SYMBOLS[type(node.operator)], left, right)
+
+
+@handles(EXPRESSIONS, cst.UnaryOperation)
+def unary(m: Machine, node: cst.UnaryOperation) -> Value:
+    if type(node.operator) is cst.Not:
+        verdict = flow.evaluate_test(m, node).verdict
+        return UNKNOWN if verdict is None else bool_value(verdict)  # AutoGraph may make it a tensor.
+    return attempt(m, Visit(node), operators.unary, SYMBOLS[type(node.operator)], m.evaluate(node.expression))
+
+
+@handles(EXPRESSIONS, cst.Comparison)
+def comparison(m: Machine, node: cst.Comparison) -> Value:
+    left = m.evaluate(node.left)
+    results = []
+    for target in node.comparisons:
+        symbol = SYMBOLS[type(target.operator)]
+        if symbol.endswith("in") and isinstance(target.comparator, cst.Set):
+            right: Value = Tuple(_items(m, target.comparator.elements))  # Elsewhere we do not keep a set's items.
+        else:
+            right = m.evaluate(target.comparator)
+        results.append(attempt(m, Visit(node), operators.compare, symbol, left, right))
+        if operators.truth(results[-1]) is False:
+            return results[-1]
+        left = right
+    return results[-1] if all(map(operators.truth, results[:-1])) else UNKNOWN
+
+
+@handles(EXPRESSIONS, cst.BooleanOperation)
+def boolean(m: Machine, node: cst.BooleanOperation) -> Value:
+    left = m.evaluate(node.left)
+    test = flow.test_of(left, node.left)
+    if test.verdict is None:
+        return flow.undecided(m, node.left, test, [lambda: left, lambda: m.evaluate(node.right)]) or UNKNOWN
+    if test.verdict is (type(node.operator) is cst.Or):
+        m.frame.partial = True
+        return left
+    return flow.under_guard(m, node.left, lambda: m.evaluate(node.right))
+
+
+@handles(EXPRESSIONS, cst.IfExp)
+def conditional(m: Machine, node: cst.IfExp) -> Value:
+    arms = (lambda: m.evaluate(node.body), lambda: m.evaluate(node.orelse))
+    return flow.choose(m, node.test, arms, (node.body, node.orelse)) or UNKNOWN
+
+
+@handles(EXPRESSIONS, cst.NamedExpr)
+def named(m: Machine, node: cst.NamedExpr) -> Value:
+    value, scope = m.evaluate(node.value), m.frame.scope
+    m.frame.scope = scope.owner_of(last_name(node.target))  # It binds outside a comprehension.
+    m.assign(node.target, value)
+    m.frame.scope = scope
+    return value
+
+
+@handles(EXPRESSIONS, cst.Call)
+def call_expression(m: Machine, node: cst.Call) -> Value:
+    function = node.func
+    callee = attribute(m, function, node) if type(function) is cst.Attribute else m.evaluate(function)
+    if type(callee) is not Symbol and expects_failure(last_name(function)):
+        with m.catching(ANY_EXCEPTION):
+            return attempt(m, Visit(node, node), call, callee, _arguments(m, node))
+    arguments = _arguments(m, node)
+    visit = Visit(node, node, callee.name if type(callee) is Symbol else None)
+    if visit.api:
+        m.record(visit)
+    return attempt(m, visit, _call_as_converted if m.autograph else call, callee, arguments)
+
+
+def _call_as_converted(m: Machine, callee: Value, arguments: Arguments) -> Value:
+    if m.visit.call is not None:
+        check_converted_call(m, m.visit.call)
+    return call(m, callee, arguments)
+
+
+def _arguments(m: Machine, node: cst.Call) -> Arguments:
+    positional: list[Value] = []
+    keywords: dict[str, Value] = {}
+    unresolved: list[Value] = []
+    for argument in node.args:
+        value = m.evaluate(argument.value)
+        if argument.keyword is not None:
+            keywords[argument.keyword.value] = value
+        elif not argument.star:
+            (unresolved or positional).append(value)
+        elif argument.star == "*":
+            items = m.iterate(value)
+            (unresolved if unresolved or not isinstance(items, tuple) else positional).extend(members(items))
+        else:
+            known, complete = entries_of(m, value)
+            keywords.update((name, item) for name, item in known.items() if isinstance(name, str))
+            unresolved += [] if complete else [UNKNOWN]
+    return Arguments(positional, keywords, tuple(unresolved))

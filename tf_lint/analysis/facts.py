@@ -1,0 +1,48 @@
+"""What the analysis hands to the rules. Loads without LibCST."""
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from tf_lint.models.violations import Note, Violation
+from tf_lint.values.base import Value
+
+if TYPE_CHECKING:
+    import libcst as cst
+
+
+@dataclass(eq=False, slots=True)
+class Visit:
+    """One evaluation of a place in the code."""
+
+    node: cst.CSTNode
+    call: cst.Call | None = None
+    """The call that the node is, or whose function it is."""
+    api: str | None = None
+    """The library function that receives this call's arguments as they are written."""
+
+
+@dataclass(eq=False)
+class Fault:
+    violation: Violation
+    visit: Visit
+    callers: Sequence[Note]
+    """The calls that lead here, innermost first."""
+    names: Mapping[str, Value]
+    """The variables in scope, from which a fix learns how to spell what it needs."""
+
+
+class Assignment(NamedTuple):
+    target: cst.CSTNode
+    value: Value
+    description: str
+    """The value as it was then."""
+
+
+@dataclass
+class Facts:
+    faults: list[Fault] = field(default_factory=list)
+    visits: dict[cst.CSTNode, list[Visit]] = field(default_factory=dict)
+    """For each node with a fault, all the evaluations that a fix there must suit."""
+    assignments: list[Assignment] = field(default_factory=list)

@@ -1,0 +1,138 @@
+"""Defining and running the user's functions."""
+from __future__ import annotations
+
+import contextlib
+
+import libcst as cst
+
+from tf_lint.analysis.machine import EXPRESSIONS, Frame, Machine, Yield, handles
+from tf_lint.analysis.objects import Function, Scope
+from tf_lint.analysis.summary import children
+from tf_lint.values.base import NO_RETURN, UNKNOWN, Const, Opaque, Unsure, Value
+from tf_lint.values.callables import Arguments
+from tf_lint.values.containers import (
+    ANY_ITEMS, MAX_ITEMS, Container, Dict, Entries, Repeated, Stream, Tuple, members, require_small)
+from tf_lint.values.structure import NEST
+
+MAX_CALL_DEPTH = 24
+_MAX_RECURSION = 3
+
+
+@handles(EXPRESSIONS, cst.Lambda)
+def define_function(m: Machine, node: cst.FunctionDef | cst.Lambda) -> Function:
+    defaults = {parameter.name.value: m.evaluate(parameter.default) for parameter in children(node.params)
+                if isinstance(parameter, cst.Param) and parameter.default is not None}
+    function = Function(node, m.frame.scope.for_closures(), defaults)
+    if m.expects_failure:
+        m.excused.add(node)
+    if m.frame.depth == 0:
+        m.defined.append(function)
+    else:
+        m.frame.partial = True  # Only a check of the outer function on its own will check this one.
+    return function
+
+
+def call_function(m: Machine, function: Function, arguments: Arguments) -> Value:
+    parameters = _bind(m, function, arguments)
+    if m.expects_failure:
+        m.excused.add(function.node)
+    if not _worth_running(m, function):
+        m.heap.escape([function, *arguments.all()])
+        return Opaque()
+    m.called.add(function.node)
+    frame = Frame(Scope(function.summary, function.scope, function.scope.module), m.heap.mark(), function,
+                  m.frame, m.visit.node, m.frame.depth + 1, parameters)
+    return run_frame(m, frame, function)
+
+
+def _worth_running(m: Machine, function: Function) -> bool:
+    if m.out_of_steps or m.frame.depth >= MAX_CALL_DEPTH or getattr(function.node, "asynchronous", None):
+        return False
+    frame: Frame | None = m.frame
+    active = 0
+    while frame is not None:
+        active += frame.function is not None and frame.function.node is function.node
+        frame = frame.caller
+    return active < (1 if m.caution.hushed else _MAX_RECURSION)
+
+
+def _bind(m: Machine, function: Function, arguments: Arguments) -> dict[str, Value]:
+    signature, unresolved = function.signature, bool(arguments.unresolved)
+    binding = signature.bind(arguments.positional, arguments.keywords, partial=unresolved)
+    m.heap.escape(arguments.unresolved)
+    parameters = {name: binding.named.get(name) or (UNKNOWN if unresolved else function.defaults[name])
+                  for name in signature.positional + signature.keyword_only}
+    if signature.star:
+        parameters[signature.star] = Tuple(ANY_ITEMS if unresolved else tuple(binding.extra))
+    if signature.double_star:
+        parameters[signature.double_star] = Dict(Entries(dict(binding.extra_keywords.items()), complete=not unresolved))
+    if unresolved and signature.star:
+        m.heap.escape(binding.extra)
+    return {name: Opaque() if value is UNKNOWN else value for name, value in parameters.items()}
+
+
+def run_frame(m: Machine, frame: Frame, function: Function) -> Value:
+    summary = function.summary
+    frame.scope.slots.update(frame.arguments)
+    before = m.frame, m.visit, m.caution, m.autograph
+    m.frame = frame
+    m.autograph &= not (summary.is_generator or summary.has_loop_else)
+    events = len(m.log)
+    # A generator's body really runs bit by bit, later.
+    with m.heap.any_number_of_times() if summary.is_generator else contextlib.nullcontext():
+        result = _run_body(m, frame, function.node.body)
+    m.frame, m.visit, m.caution, m.autograph = before
+    if frame.depth and not frame.partial and not m.caution.hushed:
+        m.covered.add(function.node)
+    if not summary.is_generator:
+        return result
+    exact = frame.yields_in_order and len(frame.yields) <= MAX_ITEMS
+    stream = Stream(tuple(frame.yields) if exact else Repeated(m.heap.join(frame.yields)))
+    stream.yielded = tuple(event.value for _, event in m.log[events:] if type(event) is Yield and event.frame is frame)
+    return stream
+
+
+def _run_body(m: Machine, frame: Frame, body: cst.BaseSuite | cst.BaseExpression) -> Value:
+    if isinstance(body, cst.BaseExpression):
+        leave(m, m.evaluate(body))
+    elif m.run(body):
+        leave(m, Const(None))
+    frame.scope.finished = not frame.scope.summary.has_closures
+    paths = [path for path, _ in frame.returns if path is not None]
+    if paths:
+        m.heap.merge(frame.mark, paths)
+    return m.heap.join(value for _, value in frame.returns) if frame.returns else NO_RETURN
+
+
+def leave(m: Machine, value: Value) -> None:
+    frame = m.frame
+    only_way_out = not (frame.forks or frame.returns or frame.loops)
+    frame.returns.append((None if only_way_out else m.heap.path(frame.mark), value))
+    frame.jumps += 1
+
+
+@handles(EXPRESSIONS, cst.Yield)
+def yield_(m: Machine, node: cst.Yield) -> Value:
+    frame = m.frame
+    if isinstance(node.value, cst.From):
+        source = m.evaluate(node.value.item)
+        items = m.iterate(source)
+        frame.yields_in_order &= isinstance(items, tuple)
+        values = members(items)
+    else:
+        values = (Const(None) if node.value is None else m.evaluate(node.value),)
+    frame.yields_in_order &= not (frame.forks or frame.jumps)
+    for value in map(_snapshot, values):
+        frame.yields.append(value)
+        if not m.caution.hushed:
+            m.record(Yield(frame, value))
+    return UNKNOWN
+
+
+def _snapshot(value: Value) -> Value:
+    """The consumer sees a container as it is now, though the generator may go on to change it."""
+    try:
+        require_small(value)
+    except Unsure:
+        return UNKNOWN
+    return NEST.map(lambda leaf: leaf, value) if isinstance(value, Container) else value

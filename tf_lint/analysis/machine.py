@@ -1,0 +1,233 @@
+"""The state of an evaluation: where it is, how sure it is to get there, and what it has seen."""
+from __future__ import annotations
+
+import abc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+import libcst as cst
+
+from tf_lint.analysis.facts import Assignment, Fault, Visit
+from tf_lint.analysis.objects import Function, Module, Scope
+from tf_lint.api.table import Table
+from tf_lint.models.context import Context, Mode, Switches
+from tf_lint.models.registry import registry_for
+from tf_lint.models.violations import Note, Violation
+from tf_lint.source.loader import ModuleLoader
+from tf_lint.values.base import Holder, Opaque, Unknown, Value
+from tf_lint.values.containers import Container, Misuse, Use
+from tf_lint.values.heap import Heap, Mark, Path
+
+F = TypeVar("F", bound=Callable[..., object])
+
+EXPRESSIONS: dict[type, Callable[[Machine, Any], Value]] = {}
+STATEMENTS: dict[type, Callable[[Machine, Any], bool]] = {}
+"""Each tells whether the program can go on to the next statement."""
+
+ANY_EXCEPTION = frozenset({"Exception", "BaseException"})
+_FAILURES = ANY_EXCEPTION | Violation.raises | {"AttributeError"}
+
+# A step is a statement or a call. With no steps left, calls and loops give Unknown.
+STEPS_FOR_A_STATEMENT = 20_000
+STEPS_FOR_A_FILE = 60_000
+STEPS_FOR_A_ROW = 15
+
+
+def handles(table: dict[type, Any], *kinds: type) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        table.update(dict.fromkeys(kinds, function))
+        return function
+    return register
+
+
+class Caution(NamedTuple):
+    """What the tests on the way here mean for findings."""
+
+    doubt: int = 0
+    """The number of undecided tests."""
+    hushed: bool = False
+    release_guarded: bool = False
+
+
+class Yield(NamedTuple):
+    frame: Frame
+    value: Value
+
+
+class Suspicion(NamedTuple):
+    """A fault, provided that some use shows the unknown value to be a dataset."""
+
+    value: Opaque
+    fault: Fault
+
+
+Event = Fault | Visit | Yield | Suspicion | Assignment
+
+
+@dataclass
+class Loop:
+    mark: Mark
+    breaks: list[Path] = field(default_factory=list)
+    continues: list[Path] = field(default_factory=list)
+    turn: Mark | None = None
+    """Where the current iteration began."""
+
+
+@dataclass(eq=False, slots=True)
+class Frame:
+    scope: Scope
+    mark: Mark
+    function: Function | None = None
+    caller: Frame | None = None
+    call: cst.CSTNode | None = None
+    depth: int = 0
+    arguments: dict[str, Value] = field(default_factory=dict)
+    returns: list[tuple[Path | None, Value]] = field(default_factory=list)
+    loops: list[Loop] = field(default_factory=list)
+    yields: list[Value] = field(default_factory=list)
+    yields_in_order: bool = True
+    forks: int = 0
+    """The number of branches and loops that are open."""
+    jumps: int = 0
+    """The number of `return`, `break` and `continue` statements so far."""
+    partial: bool = False
+    """Whether some of the function was skipped or hushed."""
+
+
+class Machine(Context, abc.ABC):
+    def __init__(self, module: Module, table: Table, loader: ModuleLoader | None, observe: bool) -> None:
+        self.module = module
+        self.table = table
+        self.loader = loader
+        self.observe = observe
+        self.registry = registry_for(table)
+        self.switches = Switches.named_by(module.summary.words, table)
+        self.heap = Heap()
+        self.library = Holder({})
+        """The global mode, and the attributes that the program has set on library modules."""
+        self.imported: dict[str, Value] = {}
+        self.frame = Frame(module.scope, self.heap.mark())
+        self.visit = Visit(module.tree.module)
+        self.log: list[tuple[int, Event]] = []
+        """Each event with the doubt under which it happened."""
+        self.caution = Caution()
+        self.catches: frozenset[str] = frozenset()
+        self.forced_mode: Mode | None = None
+        self.autograph = False
+        self.violations = 0
+        self.steps = self.step_limit = 0
+        self.file_step_limit = STEPS_FOR_A_FILE + STEPS_FOR_A_ROW * module.tree.source.text.count("\n")
+        self.rebindings: dict[Value, tuple[str, cst.CSTNode]] = {}
+        """Values that took the place of a TensorFlow function or of a built-in."""
+        self.defined: list[Function] = []
+        """Functions that the code being checked defines directly."""
+        self.called: set[cst.CSTNode] = set()
+        self.covered: set[cst.CSTNode] = set()
+        """Functions of which one call evaluated every part."""
+        self.excused: set[cst.CSTNode] = set()
+        """Functions that are meant to fail, or are meant for another release."""
+
+    def evaluate(self, node: cst.CSTNode) -> Value:
+        return EXPRESSIONS[type(node)](self, node)
+
+    def run(self, block: cst.BaseSuite | cst.SimpleStatementLine | cst.Module) -> bool:
+        for statement in block.body:
+            self.steps += 1
+            if self.frame.depth == 0 and not self.frame.loops:
+                self.step_limit = min(self.steps + STEPS_FOR_A_STATEMENT, self.file_step_limit)
+            if not STATEMENTS[type(statement)](self, statement):
+                return False
+        return True
+
+    @property
+    def out_of_steps(self) -> bool:
+        return self.steps > self.step_limit
+
+    @abc.abstractmethod
+    def assign(self, target: cst.BaseExpression, value: Value) -> None:
+        ...
+
+    @property
+    def mode(self) -> Mode:
+        mode = self.forced_mode or self.library.slots.get("mode")
+        return mode if isinstance(mode, Mode) else Mode.EITHER
+
+    def set_mode(self, mode: Mode) -> None:
+        self.heap.write(self.library, "mode", mode)
+
+    @contextmanager
+    def in_mode(self, mode: Mode | None, autograph: bool = False) -> Iterator[None]:
+        before = self.forced_mode, self.autograph
+        self.forced_mode, self.autograph = mode or self.forced_mode, autograph
+        try:
+            yield
+        finally:
+            self.forced_mode, self.autograph = before
+
+    @contextmanager
+    def catching(self, exceptions: frozenset[str]) -> Iterator[None]:
+        before = self.catches
+        self.catches |= exceptions
+        try:
+            yield
+        finally:
+            self.catches = before
+
+    @property
+    def expects_failure(self) -> bool:
+        return self.caution.release_guarded or not self.catches.isdisjoint(_FAILURES)
+
+    def record(self, event: Event) -> None:
+        self.log.append((self.caution.doubt, event))
+
+    def report(self, violation: Violation) -> None:
+        fault = self.fault_for(violation)
+        if fault is not None:
+            self.record(fault)
+
+    def fault_for(self, violation: Violation) -> Fault | None:
+        """None where the program expects it, or may never get here with these values."""
+        violation.__traceback__ = violation.__context__ = None
+        self.violations += not violation.concerns_api
+        if not self.catches.isdisjoint(violation.raises | ANY_EXCEPTION):
+            return None
+        if self.caution.release_guarded and violation.concerns_api:
+            return None
+        if self.caution.hushed and (self.caution.release_guarded or not violation.concerns_api):
+            return None
+        frame, visit = self.frame, self.visit
+        while frame.scope.module is not self.module:  # Another module fails on this one's values.
+            if frame.caller is None or frame.call is None:
+                return None
+            visit, frame = Visit(frame.call), frame.caller
+        names = {name: value for scope in reversed(list(frame.scope.outwards()))
+                 for name, value in (dict.fromkeys(scope.summary.bound, Unknown()) | scope.slots).items()}
+        return Fault(violation, visit, list(_callers(frame)), names)
+
+    def misuse(self, container: Container, use: Use, text: str) -> None:
+        if container.blame is not None and not self.caution.hushed and not self.expects_failure:
+            violation = container.blame(Misuse(use, container, text, self.visit.node))
+            if isinstance(violation, Violation):
+                self.report(violation)
+
+    def rehearse(self, work: Callable[[], object]) -> bool:
+        mark, events, violations = self.heap.mark(), len(self.log), self.violations
+        try:
+            work()
+            return self.violations == violations
+        except Violation:
+            return False
+        finally:
+            self.heap.undo(mark)
+            del self.log[events:]
+            self.violations = violations
+
+
+def _callers(frame: Frame) -> Iterator[Note]:
+    while frame.caller is not None:
+        shown = ((name, value.describe()) for name, value in frame.arguments.items() if name not in ("self", "cls"))
+        known = [f"{name}: {text}" for name, text in shown if text != "?"][:4]
+        yield Note(frame.call, "called from here" + (" with " + ", ".join(known) if known else ""))
+        frame = frame.caller

@@ -1,0 +1,205 @@
+"""Simple statements: assignments, imports and jumps."""
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import libcst as cst
+
+from tf_lint.analysis import flow
+from tf_lint.analysis.attributes import set_attribute
+from tf_lint.analysis.expressions import attempt, index_of, item_of
+from tf_lint.analysis.facts import Assignment, Visit
+from tf_lint.analysis.functions import leave
+from tf_lint.analysis.imports import import_module, star_names
+from tf_lint.analysis.machine import STATEMENTS, Machine, handles
+from tf_lint.analysis.summary import dotted_name, last_name
+from tf_lint.analysis.variables import bind
+from tf_lint.models.python import operators
+from tf_lint.models.python.items import delete_item, set_item, unpack
+from tf_lint.values.base import MISSING, NO_RETURN, UNKNOWN, Const, Opaque, Unknown, Value
+from tf_lint.values.callables import Symbol
+from tf_lint.values.containers import Tuple
+from tf_lint.values.datasets import Dataset
+
+_AUGMENTED: dict[type, str] = {
+    cst.AddAssign: "+", cst.SubtractAssign: "-", cst.MultiplyAssign: "*", cst.DivideAssign: "/",
+    cst.FloorDivideAssign: "//", cst.ModuloAssign: "%", cst.PowerAssign: "**", cst.LeftShiftAssign: "<<",
+    cst.RightShiftAssign: ">>", cst.BitAndAssign: "&", cst.BitOrAssign: "|", cst.BitXorAssign: "^",
+    cst.MatrixMultiplyAssign: "@",
+}
+
+
+@handles(STATEMENTS, cst.SimpleStatementLine)
+def line(m: Machine, node: cst.SimpleStatementLine) -> bool:
+    for statement in node.body:
+        if not STATEMENTS[type(statement)](m, statement):
+            return False
+    return True
+
+
+@handles(STATEMENTS, cst.Pass, cst.Global, cst.Nonlocal, cst.TypeAlias)
+def nothing(m: Machine, node: cst.CSTNode) -> bool:
+    return True
+
+
+@handles(STATEMENTS, cst.Expr)
+def expression(m: Machine, node: cst.Expr) -> bool:
+    return type(node.value) is cst.SimpleString or m.evaluate(node.value) is not NO_RETURN
+
+
+def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
+    if isinstance(target, (cst.Tuple, cst.List)):
+        values = attempt(m, Visit(target), _unpack, value, target.elements)
+        for index, element in enumerate(target.elements):
+            assign(m, element.value, values.items[index] if isinstance(values, Tuple) and isinstance(
+                values.items, tuple) else UNKNOWN)
+        return
+    if m.observe:
+        m.record(Assignment(target, value, value.describe()))
+    if isinstance(target, cst.Name):
+        bind(m, target.value, value, target)
+    elif isinstance(target, cst.Attribute):
+        attempt(m, Visit(target), _store, m.evaluate(target.value), target.attr.value, value)
+    elif isinstance(target, cst.Subscript):
+        attempt(m, Visit(target), _store, m.evaluate(target.value), index_of(m, target), value)
+
+
+def _unpack(m: Machine, value: Value, elements: Sequence[cst.BaseElement]) -> Value:
+    star = next((index for index, element in enumerate(elements) if type(element) is cst.StarredElement), None)
+    return Tuple(tuple(unpack(m, value, len(elements), star)))
+
+
+def _store(m: Machine, holder: Value, key: str | Value, value: Value) -> Value:
+    if isinstance(key, str):
+        set_attribute(m, holder, key, value)
+    else:
+        set_item(m, holder, key, value)
+    return UNKNOWN
+
+
+@handles(STATEMENTS, cst.Assign)
+def assignment(m: Machine, node: cst.Assign) -> bool:
+    value = m.evaluate(node.value)
+    for target in node.targets:
+        assign(m, target.target, value)
+    return True
+
+
+@handles(STATEMENTS, cst.AnnAssign)
+def annotated_assignment(m: Machine, node: cst.AnnAssign) -> bool:
+    if node.value is not None:
+        assign(m, node.target, as_annotated(m, m.evaluate(node.value), node.annotation))
+    return True
+
+
+def as_annotated(m: Machine, value: Value, annotation: cst.Annotation | None) -> Value:
+    """An unknown value is a dataset if its annotation says so."""
+    if annotation is None or not isinstance(value, Unknown):
+        return value
+    node = annotation.annotation
+    path = node.raw_value if isinstance(node, cst.SimpleString) else dotted_name(node)
+    if "Dataset" not in path or not path.replace(".", "_").isidentifier():
+        return value
+    root, *names = path.split(".")
+    cls = m.evaluate(cst.Name(root or "_"))
+    for name in names:
+        cls = m.attribute(cls, name) if isinstance(cls, Symbol) else UNKNOWN
+    if not (isinstance(cls, Symbol) and m.table.is_subclass(cls.name, "tf.data.Dataset")):
+        return value
+    dataset = Dataset()
+    dataset.origin = node
+    return dataset
+
+
+@handles(STATEMENTS, cst.AugAssign)
+def augmented_assignment(m: Machine, node: cst.AugAssign) -> bool:
+    target = node.target
+
+    def combine(old: Value) -> Value:
+        return attempt(m, Visit(node), operators.in_place, _AUGMENTED[type(node.operator)], old, m.evaluate(node.value))
+
+    if isinstance(target, cst.Attribute):
+        holder, name = m.evaluate(target.value), target.attr.value
+        old = attempt(m, Visit(node), type(m).attribute, holder, name)
+        attempt(m, Visit(target), _store, holder, name, combine(old))
+    elif isinstance(target, cst.Subscript):
+        holder, index = m.evaluate(target.value), index_of(m, target)
+        attempt(m, Visit(target), _store, holder, index, combine(attempt(m, Visit(target), item_of, holder, index)))
+    else:
+        assign(m, target, combine(m.evaluate(target)))
+    return True
+
+
+@handles(STATEMENTS, cst.Del)
+def delete(m: Machine, node: cst.Del) -> bool:
+    targets: list[cst.BaseExpression] = [node.target]
+    for target in targets:
+        if isinstance(target, (cst.Tuple, cst.List)):
+            targets += (element.value for element in target.elements)
+        elif isinstance(target, cst.Name):
+            m.heap.write(m.frame.scope.owner_of(target.value), target.value, MISSING)
+        elif isinstance(target, cst.Subscript):
+            delete_item(m, m.evaluate(target.value), index_of(m, target))
+        else:
+            assign(m, target, UNKNOWN)
+    return True
+
+
+@handles(STATEMENTS, cst.Import)
+def import_(m: Machine, node: cst.Import) -> bool:
+    for alias in node.names:
+        path = dotted_name(alias.name)
+        root = path.partition(".")[0]
+        bind(
+            m,
+            last_name(alias.asname.name) if alias.asname else root,
+            import_module(m, path if alias.asname else root),
+            alias,
+        )
+    return True
+
+
+@handles(STATEMENTS, cst.ImportFrom)
+def import_from(m: Machine, node: cst.ImportFrom) -> bool:
+    module = import_module(m, "." * len(node.relative) + dotted_name(node.module))
+    if isinstance(node.names, cst.ImportStar):
+        names = star_names(m, module)
+        m.frame.scope.module.has_unknown_names |= names is None
+        for name in names or ():
+            bind(m, name, m.attribute(module, name), node)
+        return True
+    for alias in node.names:
+        name = last_name(alias.name)
+        value = Opaque() if isinstance(module, Unknown) else m.attribute(module, name)
+        bind(m, last_name(alias.asname.name) if alias.asname else name, value, alias)
+    return True
+
+
+@handles(STATEMENTS, cst.Return)
+def return_(m: Machine, node: cst.Return) -> bool:
+    leave(m, Const(None) if node.value is None else m.evaluate(node.value))
+    return False
+
+
+@handles(STATEMENTS, cst.Raise)
+def raise_(m: Machine, node: cst.Raise) -> bool:
+    if node.exc is not None:
+        m.evaluate(node.exc)
+    return False
+
+
+@handles(STATEMENTS, cst.Assert)
+def assert_(m: Machine, node: cst.Assert) -> bool:
+    return flow.evaluate_test(m, node.test).verdict is not False
+
+
+@handles(STATEMENTS, cst.Break, cst.Continue)
+def jump(m: Machine, node: cst.Break | cst.Continue) -> bool:
+    m.frame.jumps += 1
+    if m.frame.loops:
+        loop = m.frame.loops[-1]
+        if isinstance(node, cst.Break):
+            loop.breaks.append(m.heap.path(loop.mark))
+        else:
+            loop.continues.append(m.heap.path(loop.turn or loop.mark))
+    return False

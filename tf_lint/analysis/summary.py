@@ -1,0 +1,271 @@
+"""What one quick walk over the syntax tells about a module and each of its scopes."""
+from __future__ import annotations
+
+import dataclasses
+import functools
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import libcst as cst
+
+_CHILD_FIELDS = frozenset(
+    """
+    args annotation bases body cases cause comparator comparisons decorator decorators default elements elt exc
+    expression finalbody for_in func guard handlers ifs inner_for_in item items iter key keywords kwonly_params kwds left
+    lower msg orelse params parts pattern patterns posonly_params right slice star_arg star_kwarg step subject target
+    targets test type upper value
+""".split()
+)
+_LEAVES = (cst.Name, cst.SimpleString, cst.BaseNumber, cst.FormattedStringText, cst.Import, cst.ImportFrom)
+_PROBES = re.compile(r"(?i)version|hasattr|^_*(is_?)?(tf|keras)_?v?[123](_enabled)?$|(^|_)tf_?v?[12]_|_tf_?v?[12]$")
+
+
+@functools.lru_cache(maxsize=65536)
+def _is_probe(word: str) -> bool:
+    return _PROBES.search(word) is not None
+
+
+class _ChildFields(dict[type, tuple[str, ...]]):
+    def __missing__(self, kind: Any) -> tuple[str, ...]:
+        names = () if issubclass(kind, _LEAVES) else (item.name for item in dataclasses.fields(kind))
+        return self.setdefault(kind, tuple(name for name in names if name in _CHILD_FIELDS))
+
+
+_child_fields = _ChildFields()
+_ABSENT = cst.MaybeSentinel.DEFAULT
+
+
+def children(node: cst.CSTNode) -> list[cst.CSTNode]:
+    """Without white space and punctuation, which makes this some forty times as fast as `CSTNode.visit`."""
+    found: list[cst.CSTNode] = []
+    for name in _child_fields[type(node)]:
+        child = getattr(node, name)
+        if type(child) is tuple or type(child) is list:
+            found += child
+        elif child is not None and child is not _ABSENT:
+            found.append(child)
+    return found
+
+
+def descendants(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += children(node)
+
+
+def last_name(node: cst.CSTNode) -> str:
+    """`c` for `c`, `a.b.c` or `a.b.c(...)`."""
+    if type(node) is cst.Call:
+        node = node.func
+    return node.attr.value if type(node) is cst.Attribute else node.value if type(node) is cst.Name else ""
+
+
+def words_in(node: cst.CSTNode) -> set[str]:
+    return {last_name(part) for part in descendants(node)}
+
+
+def dotted_name(node: cst.BaseExpression | None) -> str:
+    if type(node) is cst.Attribute:
+        return f"{dotted_name(node.value)}.{node.attr.value}"
+    return node.value if type(node) is cst.Name else ""
+
+
+def captured_names(pattern: cst.CSTNode) -> list[cst.Name]:
+    names = (getattr(node, "rest" if type(node) is cst.MatchMapping else "name", None) for node in descendants(pattern))
+    return [name for name in names if type(name) is cst.Name]
+
+
+@dataclass(eq=False)
+class ScopeSummary:
+    bound: dict[str, cst.CSTNode] = field(default_factory=dict)
+    """Each local name, with one place that binds it."""
+    declared: dict[str, bool] = field(default_factory=dict)
+    """The names that it declares `global` (True) or `nonlocal` (False)."""
+    rebinds: set[str] = field(default_factory=set)
+    """Outer names that it, or a scope within it, declares `global` or `nonlocal`."""
+    touches: set[str] = field(default_factory=set)
+    """Outer names whose values it may change, call or hand to other code."""
+    is_generator: bool = False
+    has_closures: bool = False
+    has_loop_else: bool = False
+    """AutoGraph gives up on a function with one."""
+
+
+class TestSummary(NamedTuple):
+    variables: list[tuple[str, str | None]]
+    """The names in it, alone and with the attribute that is read."""
+    probes_release: bool
+    """Whether it may be asking which release runs, or what that has."""
+
+
+class Summary:
+    def __init__(self, module: cst.Module) -> None:
+        self.scopes: dict[cst.CSTNode, ScopeSummary] = {}
+        self.words: set[str] = set()
+        """Every attribute that is named, and every name that is called or imported."""
+        self.set_on_self: set[str] = set()
+        self.set_on_others: set[str] = set()
+        self.function_names: set[str] = set()
+        self._definitions: list[tuple[str, cst.CSTNode]] = []
+        self._tests: dict[cst.CSTNode, TestSummary] = {}
+        self._scope = self.scopes[module] = ScopeSummary()
+        self._walk_all(module.body)
+
+    def probes_release(self, test: cst.CSTNode) -> bool:
+        return self.test(test).probes_release
+
+    def test(self, node: cst.CSTNode) -> TestSummary:
+        if node not in self._tests:
+            words = set()
+            variables: list[tuple[str, str | None]] = []
+            for part in descendants(node):
+                if type(part) is cst.Name:
+                    words.add(part.value)
+                    variables.append((part.value, None))
+                elif type(part) is cst.Attribute:
+                    words.add(part.attr.value)
+                    if type(part.value) is cst.Name:
+                        variables.append((part.value.value, part.attr.value))
+            probes = any(map(_is_probe, words)) or not self._probe_names.isdisjoint(words)
+            self._tests[node] = TestSummary(variables, probes)
+        return self._tests[node]
+
+    @functools.cached_property
+    def _probe_names(self) -> set[str]:
+        """Variables and functions whose value comes from such a question."""
+        names: set[str] = set()
+        if any(map(_is_probe, self.words)):
+            for name, value in self._definitions:
+                if any(word in names or _is_probe(word) for word in words_in(value)):
+                    names.add(name)
+        return names
+
+    def _walk_all(self, nodes: Any) -> None:
+        for node in nodes:
+            kind = type(node)
+            if kind is not cst.Name:
+                special = _SPECIAL.get(kind)
+                if special is None:
+                    self._walk_all(children(node))
+                else:
+                    special(self, node)
+
+    def _bind(self, target: cst.CSTNode) -> None:
+        if type(target) is cst.Name:
+            self._scope.bound.setdefault(target.value, target)
+        elif isinstance(target, (cst.Attribute, cst.Subscript)):
+            self._touch(target)
+            if isinstance(target, cst.Attribute):
+                (self.set_on_self if dotted_name(target.value) == "self" else self.set_on_others).add(target.attr.value)
+            self._walk_all((target,))
+        else:
+            for part in children(target):
+                self._bind(part)
+
+    def _touch(self, node: cst.CSTNode) -> None:
+        while type(node) is cst.Attribute or type(node) is cst.Subscript:
+            node = node.value
+        if type(node) is cst.Name:
+            self._scope.touches.add(node.value)
+
+    def _attribute(self, node: cst.Attribute) -> None:
+        self.words.add(node.attr.value)
+        if type(node.value) is not cst.Name:
+            self._walk_all((node.value,))
+
+    def _call(self, node: cst.Call) -> None:
+        self._touch(node.func)
+        if type(node.func) is cst.Name:
+            self.words.add(node.func.value)
+            if node.func.value == "setattr" and len(node.args) > 1 and type(node.args[1].value) is cst.SimpleString:
+                self.set_on_others.add(node.args[1].value.raw_value)
+        arguments = [argument.value for argument in node.args]
+        if not dotted_name(node.func).startswith(("tf.", "np.")):
+            for argument in arguments:
+                self._touch(argument)
+        self._walk_all((node.func, *arguments))
+
+    def _assignment(self, node: cst.Assign) -> None:
+        for target in node.targets:
+            self._bind(target.target)
+            if type(node.value) not in (cst.Dict, cst.List):
+                self._definitions.append((last_name(target.target) or "=", node.value))
+        self._walk_all((node.value,))
+
+    def _with_target(self, node: cst.AugAssign | cst.AnnAssign | cst.NamedExpr | cst.For | cst.Del) -> None:
+        self._bind(node.target)
+        if type(node) is cst.AugAssign:
+            self._touch(node.target)
+        self._scope.has_loop_else |= getattr(node, "orelse", None) is not None
+        self._walk_all(child for child in children(node) if child is not node.target)
+
+    def _while(self, node: cst.While) -> None:
+        self._scope.has_loop_else |= node.orelse is not None
+        self._walk_all(children(node))
+
+    def _with_alias(self, node: cst.WithItem | cst.ExceptHandler | cst.ExceptStarHandler) -> None:
+        alias = node.asname if isinstance(node, cst.WithItem) else node.name
+        if alias is not None:
+            self._bind(alias.name)
+        self._walk_all(children(node))
+
+    def _match_case(self, node: cst.MatchCase) -> None:
+        for name in captured_names(node.pattern):
+            self._bind(name)
+        self._walk_all(children(node))
+
+    def _import(self, node: cst.Import | cst.ImportFrom) -> None:
+        for alias in () if isinstance(node.names, cst.ImportStar) else node.names:
+            self.words.add(last_name(alias.name))
+            name = last_name(alias.asname.name) if alias.asname else dotted_name(alias.name).partition(".")[0]
+            self._scope.bound.setdefault(name, alias)
+
+    def _declaration(self, node: cst.Global | cst.Nonlocal) -> None:
+        names = {item.name.value for item in node.names}
+        self._scope.rebinds |= names
+        self._scope.declared |= dict.fromkeys(names, isinstance(node, cst.Global))
+
+    def _yield(self, node: cst.Yield) -> None:
+        self._scope.is_generator = True
+        self._walk_all(children(node))
+
+    def _definition(self, node: cst.FunctionDef | cst.Lambda | cst.ClassDef) -> None:
+        outer, inner = self._scope, ScopeSummary()
+        if not isinstance(node, cst.Lambda):
+            self._bind(node.name)
+            self.function_names.add(node.name.value)
+        self._walk_all(child for child in children(node) if child is not node.body)
+        self._scope = self.scopes[node] = inner
+        if not isinstance(node, cst.ClassDef):
+            for parameter in children(node.params):
+                if isinstance(parameter, cst.Param):
+                    self._bind(parameter.name)
+            if isinstance(node, cst.FunctionDef) and len(node.body.body) <= 3:
+                self._definitions.append((node.name.value, node.body))
+        self._walk_all((node.body,))
+        self._scope = outer
+        for name in inner.declared:
+            inner.bound.pop(name, None)
+        outer.has_closures = True
+        outer.has_loop_else |= inner.has_loop_else
+        outer.rebinds |= inner.rebinds
+        outer.touches |= inner.touches - inner.bound.keys()
+
+    def _nothing(self, node: cst.CSTNode) -> None:
+        pass
+
+
+_SPECIAL: dict[type, Callable[[Summary, Any], None]] = {
+    cst.Attribute: Summary._attribute, cst.Call: Summary._call, cst.Assign: Summary._assignment,
+    cst.While: Summary._while, cst.MatchCase: Summary._match_case, cst.Yield: Summary._yield,
+    **dict.fromkeys((cst.SimpleString, cst.Integer, cst.Float), Summary._nothing),
+    **dict.fromkeys((cst.AugAssign, cst.AnnAssign, cst.NamedExpr, cst.For, cst.Del), Summary._with_target),
+    **dict.fromkeys((cst.WithItem, cst.ExceptHandler, cst.ExceptStarHandler), Summary._with_alias),
+    **dict.fromkeys((cst.Import, cst.ImportFrom), Summary._import),
+    **dict.fromkeys((cst.Global, cst.Nonlocal), Summary._declaration),
+    **dict.fromkeys((cst.FunctionDef, cst.Lambda, cst.ClassDef), Summary._definition),
+}

@@ -1,0 +1,58 @@
+"""Reading and binding names."""
+from __future__ import annotations
+
+import libcst as cst
+
+from tf_lint.analysis.imports import import_module
+from tf_lint.analysis.machine import EXPRESSIONS, Machine, handles
+from tf_lint.analysis.objects import BUILTIN_NAMES, ClassScope, Scope
+from tf_lint.analysis.rebinding import note_rebinding
+from tf_lint.values.base import NO_RETURN, UNKNOWN, Const, Opaque, Value
+from tf_lint.values.callables import Symbol
+
+_KEYWORDS = {"None": None, "True": True, "False": False}
+# What these names mean in a pasted fragment that has no imports.
+_CONVENTIONS = {"tf": "tensorflow", "np": "numpy", "tfds": "tensorflow_datasets"}
+
+
+@handles(EXPRESSIONS, cst.Name)
+def read(m: Machine, node: cst.Name) -> Value:
+    name = node.value
+    scope = m.frame.scope
+    if scope.summary.declared.get(name):
+        scope = scope.module.scope
+    while True:
+        value: Value | None = scope.slots.get(name)
+        if value is not None:
+            return value
+        if scope.parent is None:
+            return _unbound(m, scope, node)
+        if name in scope.summary.bound and type(scope) is not ClassScope:
+            return UNKNOWN
+        scope = scope.parent
+
+
+def _unbound(m: Machine, scope: Scope, node: cst.Name) -> Value:
+    name = node.value
+    if name in _KEYWORDS:
+        keyword = Const(_KEYWORDS[name])
+        keyword.origin = node
+        return keyword
+    if name == "__name__":
+        return Const("__main__") if scope.module is m.module else UNKNOWN
+    if name in BUILTIN_NAMES and not name.startswith("_"):
+        return Symbol("builtins." + name)
+    if name in _CONVENTIONS and name not in scope.summary.bound and not scope.module.has_unknown_names:
+        return import_module(m, _CONVENTIONS[name])
+    return scope.module.free_names.attribute(name)
+
+
+def bind(m: Machine, name: str, value: Value, node: cst.CSTNode) -> None:
+    scope = m.frame.scope
+    if name in scope.summary.declared:
+        scope = scope.owner_of(name)
+    if value is UNKNOWN or value is NO_RETURN or name in scope.volatile:
+        m.heap.escape([value])
+        value = Opaque()
+    note_rebinding(m, scope.slots.get(name) or scope.module.scope.slots.get(name), name, value, node)
+    m.heap.write(scope, name, value)

@@ -1,0 +1,1 @@
+"""What each TensorFlow release exports, from tables that `tools/generate_tables.py` writes."""

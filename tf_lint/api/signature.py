@@ -1,0 +1,83 @@
+"""Parameter lists, and how the arguments of a call bind to them."""
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class BindError(Exception):
+    """The call does not fit the parameters, so Python raises a TypeError."""
+
+
+@dataclass
+class Binding(Generic[T]):
+    named: dict[str, T]
+    extra: Sequence[T]
+    """What `*args` receives."""
+    extra_keywords: dict[str, T]
+    """What `**kwargs` receives."""
+
+
+@dataclass(frozen=True)
+class Signature:
+    positional: tuple[str, ...] = ()
+    keyword_only: tuple[str, ...] = ()
+    optional: frozenset[str] = frozenset()
+    star: str | None = None
+    double_star: str | None = None
+    positional_only: int = 0
+
+    def bind(self, arguments: Sequence[T], keywords: Mapping[str, T], partial: bool = False) -> Binding[T]:
+        """With `partial`, required parameters may be left out."""
+        count = len(self.positional)
+        if len(arguments) > count and self.star is None:
+            raise BindError(f"it takes {self.describe_count()}")
+        named = dict(zip(self.positional, arguments))
+        extra_keywords = {}
+        for name, value in keywords.items():
+            if name in self.positional[self.positional_only:] or name in self.keyword_only:
+                if name in named:
+                    raise BindError(f"it gets `{name}` twice")
+                named[name] = value
+            elif self.double_star is None:
+                raise BindError(f"it has no parameter `{name}`")
+            else:
+                extra_keywords[name] = value
+        if not partial:
+            missing = [name for name in self.required if name not in named]
+            if missing:
+                raise BindError("it gets no value for " + ", ".join(f"`{name}`" for name in missing))
+        return Binding(named, arguments[count:], extra_keywords)
+
+    @functools.cached_property
+    def required(self) -> tuple[str, ...]:
+        return tuple(name for name in self.positional + self.keyword_only if name not in self.optional)
+
+    def describe_count(self) -> str:
+        if not self.positional:
+            return "no parameters"
+        return "only " + ", ".join(f"`{name}`" for name in self.positional)
+
+
+@functools.cache
+def parse_signature(text: str) -> Signature:
+    """Read the tables' form, such as `(value,axis=,*,name=,**kwargs)`, where `=` marks a default."""
+    positional: list[str] = []
+    keyword_only: list[str] = []
+    optional = set()
+    star = double_star = None
+    names = positional
+    for part in filter(None, text[1:-1].split(",")):
+        if part.startswith("**"):
+            double_star = part[2:]
+        elif part.startswith("*"):
+            star, names = part[1:] or None, keyword_only
+        else:
+            names.append(part.rstrip("="))
+            if part.endswith("="):
+                optional.add(part[:-1])
+    return Signature(tuple(positional), tuple(keyword_only), frozenset(optional), star, double_star)

@@ -1,0 +1,107 @@
+"""The output formats."""
+from __future__ import annotations
+
+import collections
+import difflib
+import json
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+
+from tf_lint.cli.terminal import printable, short_path
+from tf_lint.findings import Finding, Location
+
+_WIDEST_LINE = 200
+
+
+def _place(filename: str, location: Location) -> str:
+    return f"{short_path(filename)}:{location.row}:{location.column}"
+
+
+def _headline(finding: Finding) -> str:
+    return printable(f"{_place(finding.filename, finding.location)}: {finding.code} {finding.message}")
+
+
+def concise(findings: Sequence[Finding]) -> str:
+    return "".join(_headline(finding) + "\n" for finding in findings)
+
+
+def full(findings: Sequence[Finding]) -> str:
+    return "".join("\n".join(_paragraph(finding)) + "\n\n" for finding in findings)
+
+
+def _paragraph(finding: Finding) -> Iterator[str]:
+    yield _headline(finding)
+    number = str(finding.location.row)
+    margin = " " * len(number)
+    if finding.line.strip():
+        before, marked, after = _excerpt(finding)
+        yield f"{margin} |"
+        yield f"{number} | {before}{marked}{after}"
+        yield f"{margin} | {' ' * _width(before)}{'^' * max(_width(marked), 1)}"
+    notes = [f"{_place(place.filename, place.location)}: {place.message}" for place in finding.related]
+    if finding.help:
+        notes.append(f"help: {finding.help}")
+    if finding.fix:
+        notes.append(f"{'unsafe ' * (finding.fix.applicability == 'unsafe')}fix: {finding.fix.message}")
+    yield from (printable(f"{margin} = {note}") for note in notes)
+
+
+def _excerpt(finding: Finding) -> list[str]:
+    """The row before, within and after the finding, with a very long one cut down."""
+    line, start = finding.line, finding.location.column - 1
+    end = finding.end_location.column - 1 if finding.end_location.row == finding.location.row else len(line)
+    parts = line[:start], line[start:end], line[end:]
+    if len(line) > _WIDEST_LINE:
+        before, marked, after = parts
+        parts = ("..." * (len(before) > 40) + before[-40:], marked[:120],
+                 "..." if len(marked) > 120 else after[:40] + "..." * (len(after) > 40))
+    return [printable(part.replace("\t", "    ")) for part in parts]
+
+
+def _width(text: str) -> int:
+    return sum(0 if unicodedata.combining(character) else 1 + (unicodedata.east_asian_width(character) in "WF")
+               for character in text)
+
+
+def as_json(findings: Sequence[Finding]) -> str:
+    return json.dumps([_record(finding) for finding in findings], indent=2) + "\n"
+
+
+def _record(finding: Finding) -> dict[str, object]:
+    fix = finding.fix
+    return {
+        "code": finding.code, "name": finding.name, "severity": finding.severity, "message": finding.message,
+        "help": finding.help or None, "filename": finding.filename, "cell": None,
+        "location": finding.location._asdict(), "end_location": finding.end_location._asdict(),
+        "related": [{"filename": place.filename, "cell": None, "location": place.location._asdict(),
+                     "message": place.message} for place in finding.related],
+        "fix": fix and {
+            "applicability": fix.applicability, "message": fix.message,
+            "edits": [{"content": edit.content, "location": edit.location._asdict(),
+                       "end_location": edit.end_location._asdict()} for edit in fix.edits]},
+    }
+
+
+FORMATS: dict[str, Callable[[Sequence[Finding]], str]] = {"full": full, "concise": concise, "json": as_json}
+
+
+def statistics(findings: Sequence[Finding], output_format: str) -> str:
+    counts = collections.Counter((finding.code, finding.name) for finding in findings)
+    rows = sorted(counts.items(), key=lambda row: (-row[1], row[0]))
+    if output_format == "json":
+        return (
+            json.dumps([{"code": code, "name": name, "count": count} for (code, name), count in rows], indent=2) + "\n"
+        )
+    return "".join(f"{count:>{len(str(rows[0][1]))}}  {code}  {name}\n" for (code, name), count in rows)
+
+
+def diff(filename: str, old: bytes, new: bytes) -> bytes:
+    """In the file's own bytes, so that `patch` and `git apply` take it."""
+    name = printable(short_path(filename)).encode(errors="surrogateescape")
+    lines = difflib.diff_bytes(difflib.unified_diff, _lines(old), _lines(new), name, name)
+    return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
+
+
+def _lines(data: bytes) -> list[bytes]:
+    *whole, last = data.split(b"\n")
+    return [line + b"\n" for line in whole] + [last] * bool(last)

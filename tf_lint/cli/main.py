@@ -1,0 +1,130 @@
+"""The command line: its options, and the exit status."""
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import re
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from tf_lint.cli import check, rule
+from tf_lint.cli.formats import FORMATS
+from tf_lint.cli.terminal import say
+from tf_lint.project.config import read_patterns, read_release, read_selectors
+from tf_lint.settings import SettingsError, did_you_mean
+from tf_lint.version import VERSION
+
+USAGE_ERROR = 2
+INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    words: list[str] = []
+    """Every command, option and choice, from which to offer the nearest."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        mistyped = re.search(r"unrecognized arguments: (--[\w-]+)|invalid choice: '(.*?)'", message)
+        hint = did_you_mean(mistyped[1] or mistyped[2], self.words) if mistyped else ""
+        say(f"{self.prog}: error: {message}{hint}")
+        raise SystemExit(USAGE_ERROR)
+
+
+def _reading(read: Callable[[str], Any]) -> Callable[[str], Any]:
+    def convert(text: str) -> Any:
+        try:
+            return read(text)
+        except SettingsError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+    return convert
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise SettingsError(f"expected a number of processes, not {text!r}")
+    return int(text)
+
+
+def _add_project_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--target-version", type=_reading(read_release), metavar="X.Y", help="the TensorFlow release to check for")
+    add("--stdin-filename", metavar="PATH", help="read standard input, as the content of this file")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--config", metavar="FILE", help="use this pyproject.toml or setup.cfg for every file")
+    source.add_argument("--isolated", action="store_true", help="ignore settings, requirements and what is installed")
+
+
+def _add_check_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="files or folders (default: .), or - for standard input")
+    add("--fix", action=argparse.BooleanOptionalAction, help="apply the safe fixes")
+    add("--unsafe-fixes", action=argparse.BooleanOptionalAction, help="with --fix or --diff, also those that guess")
+    add("--diff", action="store_true", help="show the fixes as a diff, and change nothing")
+    for option, text in (("select", "report only these"), ("extend-select", "also report these"),
+                         ("ignore", "do not report these")):
+        add(f"--{option}", type=_reading(read_selectors), action="extend", metavar="RULES",
+            help=f"{text}: codes, prefixes or names, with commas between")
+    add("--exclude", type=read_patterns, action="extend", metavar="PATTERNS", help="skip these files and folders")
+    add("--extend-exclude", type=read_patterns, action="extend", metavar="PATTERNS",
+        help="skip these besides those of the settings")
+    add("--respect-gitignore", action=argparse.BooleanOptionalAction, help="skip what Git ignores (the default)")
+    add("--output-format", choices=list(FORMATS), default="full", help="how to print the findings (default: full)")
+    add("--statistics", action="store_true", help="print the number of findings for each rule instead")
+    add("-j", "--jobs", type=_reading(_count), default=0, metavar="N", help="processes to use (default: one a core)")
+    add("--exit-zero", action="store_true", help="exit with 0 even if there are findings")
+    add("--no-cache", action="store_true", help="read and write no cache (there is none so far)")
+    add("-q", "--quiet", action="store_true", help="print no progress and no summary")
+
+
+def _parser() -> _Parser:
+    parser = _Parser(
+        prog="tf-lint",
+        description="Finds the crashes in TensorFlow code before it runs, and repairs them.",
+        epilog="Exit status: 0 nothing to report, 1 findings, 2 a wrong call or configuration.",
+    )
+    parser.add_argument("-V", "--version", action="version", version=f"tf-lint {VERSION}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    checking = commands.add_parser("check", help="find faults, and with --fix repair them")
+    _add_check_options(checking)
+    _add_project_options(checking)
+    checking.set_defaults(run=check.run)
+
+    explaining = commands.add_parser("rule", help="explain a rule, or list them all")
+    explaining.add_argument("rule", nargs="?", metavar="CODE or NAME")
+    explaining.set_defaults(run=rule.run)
+
+    _Parser.words = [*commands.choices, *FORMATS,
+                     *(word for command in commands.choices.values() for word in command._option_string_actions)]
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    parser = _parser()
+    options, extra = parser.parse_known_args(arguments)
+    if extra and (not hasattr(options, "paths") or any(word.startswith("-") and word != "-" for word in extra)):
+        parser.error("unrecognized arguments: " + " ".join(extra))
+    if extra:  # Paths on both sides of an option.
+        options.paths += extra
+    if not hasattr(options, "run"):
+        parser.print_help(sys.stderr)
+        return USAGE_ERROR
+    try:
+        status: int = options.run(options)
+        sys.stdout.flush()
+        return status
+    except SettingsError as error:
+        say(f"tf-lint: error: {error}")
+        return USAGE_ERROR
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

@@ -1,0 +1,120 @@
+"""One source and its settings to findings, and the loop that applies their fixes."""
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from tf_lint.findings import Finding, Location
+from tf_lint.fixes.splicing import splice
+from tf_lint.rules.catalog import rule_for
+from tf_lint.settings import Settings
+from tf_lint.source import limits
+from tf_lint.source.loader import ModuleLoader
+from tf_lint.source.noqa import Suppressions
+from tf_lint.source.prefilter import may_use_tensorflow
+from tf_lint.source.problems import InternalError, OverLimit, SourceProblem
+from tf_lint.source.syntax import may_be_newer_syntax, syntax_error
+from tf_lint.source.text import Source
+
+T = TypeVar("T")
+
+MAX_FIX_PASSES = 20
+
+
+@dataclass(frozen=True)
+class FixResult:
+    source: str
+    fixed: list[Finding]
+    """The findings whose fixes were applied, each placed in the text as it was at that moment."""
+    findings: list[Finding]
+    """What is left to report in `source`."""
+
+
+def check(source: Source, settings: Settings, loader: ModuleLoader | None = None, noqa: bool = True) -> list[Finding]:
+    """Never raises. Without `noqa`, the comments on single rows are left to the caller."""
+    try:
+        return _findings(source, settings, loader, noqa)
+    except SourceProblem as problem:
+        return findings_for(problem, source, settings)
+
+
+def fix(source: Source, settings: Settings, loader: ModuleLoader | None = None) -> FixResult:
+    """Fixes that overlap wait for a later pass. If any pass goes wrong, the text stays as it was."""
+    current, fixed = source, list[Finding]()
+    original: list[Finding] | None = None
+    try:
+        for _ in range(MAX_FIX_PASSES):
+            findings = _findings(current, settings, loader, noqa=True)
+            original = findings if original is None else original
+            text, applied = splice(current, [finding for finding in findings if is_applied(finding, settings)])
+            if not applied:
+                return FixResult(current.text, fixed, findings)
+            current, fixed = Source(text, source.filename), fixed + applied
+            # LibCST is laxer than Python in places.
+            broken = guarded(lambda: syntax_error(current) if syntax_error(source) is None else None)
+            if broken is not None:
+                raise broken
+        raise InternalError(f"the fixes do not settle in {MAX_FIX_PASSES} passes")
+    except SourceProblem as problem:
+        if original is not None and not isinstance(problem, InternalError):
+            problem = InternalError(f"the fixes were not applied, because their result has a fault: {problem.message}")
+        return FixResult(source.text, [], findings_for(problem, source, settings) + (original or []))
+
+
+def is_applied(finding: Finding, settings: Settings) -> bool:
+    """Whether `--fix` would repair it."""
+    return finding.fix is not None and (finding.fix.applicability == "safe" or settings.unsafe_fixes)
+
+
+def findings_for(problem: SourceProblem, source: Source, settings: Settings) -> list[Finding]:
+    rule = rule_for(type(problem))
+    if not settings.enables(rule.code, rule.name) or Suppressions(source).silences_file(rule.code):
+        return []
+    start = problem.location
+    return [Finding(rule.code, rule.name, problem.message, source.filename, start,
+                    Location(start.row, start.column + 1), problem.help, line=source.line(start.row))]
+
+
+def guarded(work: Callable[[], T]) -> T:
+    """Run work that walks a syntax tree. Whatever goes wrong comes out as a SourceProblem."""
+    try:
+        return limits.on_deep_stack(work)
+    except SourceProblem:
+        raise
+    except (RecursionError, MemoryError):
+        raise OverLimit("the code nests too deeply to be analysed", help="exclude the file") from None
+    except Exception as error:
+        raise InternalError(f"{type(error).__name__}: {error}") from error
+
+
+def _findings(source: Source, settings: Settings, loader: ModuleLoader | None, noqa: bool) -> list[Finding]:
+    if not may_use_tensorflow(source.text):
+        _check_syntax_only(source)
+        return []
+    limits.check_limits(source.text)
+    findings = guarded(lambda: _analyse(source, settings, loader))
+    silence = Suppressions(source)
+    return [finding for finding in findings if not silence.silences_file(finding.code)
+            and not (noqa and silence.silences_row(finding.code, finding.location.row))]
+
+
+def _check_syntax_only(source: Source) -> None:
+    try:
+        limits.check_limits(source.text)
+    except OverLimit:
+        return  # There is nothing in it for us to miss.
+    problem = guarded(lambda: syntax_error(source))
+    if problem is not None and not may_be_newer_syntax(source, problem):
+        raise problem
+
+
+def _analyse(source: Source, settings: Settings, loader: ModuleLoader | None) -> list[Finding]:
+    # These load LibCST, which takes longer than checking most files.
+    from tf_lint.analysis.driver import analyse
+    from tf_lint.api.table import table_for
+    from tf_lint.rules.report import report
+    from tf_lint.source.tree import Tree
+
+    tree, table = Tree(source), table_for(settings.target)
+    return report(analyse(tree, table, loader), tree, table, settings)

@@ -1,0 +1,52 @@
+"""Editing an expression, without losing its comments."""
+from __future__ import annotations
+
+import libcst as cst
+
+from tf_lint.fixes.patches import Patch, Withheld
+from tf_lint.source.tree import Span, Tree
+
+_BIND_TIGHTLY = (cst.Name, cst.Attribute, cst.Call, cst.Subscript, cst.List, cst.ListComp)
+
+
+class Expression:
+    def __init__(self, tree: Tree, node: cst.BaseExpression) -> None:
+        self.tree = tree
+        self.node = node
+        self.span = tree.span(node, parentheses=True)
+
+    @property
+    def text(self) -> str:
+        return self.tree.text(self.node)
+
+    def replace(self, text: str) -> list[Patch]:
+        return [self._replace(self.span, text)]
+
+    def swap(self, other: Expression) -> list[Patch]:
+        """Comments within either move with it."""
+        return [Patch(*self.span, other.text), Patch(*other.span, self.text)]
+
+    def wrap(self, before: str, after: str) -> list[Patch]:
+        start, end = self.span
+        return [Patch(start, start, before), Patch(end, end, after)]
+
+    def append(self, suffix: str) -> list[Patch]:
+        """Add a subscript or a method call."""
+        if self.node.lpar or isinstance(self.node, _BIND_TIGHTLY):
+            return [Patch(self.span.end, self.span.end, suffix)]
+        return self.wrap("(", ")" + suffix)
+
+    def take_only_item(self) -> list[Patch]:
+        """`[x]` becomes `x`, and any other sequence `sequence[0]`."""
+        node = self.node
+        if isinstance(node, (cst.List, cst.Tuple)) and [type(element) for element in node.elements] == [cst.Element]:
+            item = self.tree.span(node.elements[0].value, parentheses=True)
+            around = Span(self.span.start, item.start), Span(item.end, self.span.end)
+            if not any(map(self.tree.has_comment, around)) and not isinstance(node.elements[0].value, cst.NamedExpr):
+                return [Patch(*span, "") for span in around]
+        return self.append("[0]")
+
+    def _replace(self, span: Span, text: str) -> Patch:
+        if self.tree.has_comment(span):
+            raise Withheld
+        return Patch(*span, text)

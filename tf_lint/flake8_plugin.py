@@ -1,0 +1,57 @@
+"""tf-lint as a flake8 plugin."""
+from __future__ import annotations
+
+import argparse
+import ast
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tf_lint import engine
+from tf_lint.project.config import Config, read_release
+from tf_lint.project.resolver import Resolver
+from tf_lint.rules.catalog import rule_for
+from tf_lint.settings import SettingsError
+from tf_lint.source.prefilter import may_use_tensorflow
+from tf_lint.source.problems import Unreadable
+from tf_lint.source.text import Source
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+
+class Plugin:
+    resolver: Resolver | None = None
+
+    def __init__(self, tree: ast.AST, lines: Sequence[str], filename: str) -> None:
+        """flake8 runs a plugin once for each file only if it asks for `tree`. `lines` may be unsaved text."""
+        self.source = Source("".join(lines).removeprefix("\ufeff"), filename)
+
+    @staticmethod
+    def add_options(parser: Any) -> None:
+        parser.add_option("--tf-lint-target-version", metavar="X.Y", parse_from_config=True,
+                          help="the TensorFlow release that tf-lint checks for")
+
+    @classmethod
+    def parse_options(cls, parser: Any, options: argparse.Namespace, paths: Sequence[str]) -> None:
+        given = options.tf_lint_target_version
+        try:
+            cls.resolver = Resolver(Config(Path.cwd(), target_version=given and read_release(given)), options.isolated)
+            cls.resolver.config_for(Path.cwd())
+        except SettingsError as error:
+            parser.parser.exit(2, f"flake8: error: tf-lint: {error}\n")
+
+    def run(self) -> Iterator[tuple[int, int, str, type]]:
+        if not may_use_tensorflow(self.source.text):
+            return
+        resolver = self.resolver or Resolver(Config(Path.cwd()))
+        path = Path(os.path.abspath(self.source.filename))
+        try:
+            settings = None if resolver.excludes(path) else resolver.settings_for(path)
+        except SettingsError as error:  # An exception would lose the results of the whole run.
+            yield 1, 0, f"{rule_for(Unreadable).code} cannot read the settings for this file: {error}", type(self)
+            return
+        # flake8 applies `# noqa` itself, unless it is told not to.
+        for finding in engine.check(self.source, settings, noqa=False) if settings else ():
+            yield finding.location.row, finding.location.column - 1, f"{finding.code} {finding.message}", type(self)

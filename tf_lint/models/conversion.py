@@ -1,0 +1,220 @@
+"""How TensorFlow and NumPy read Python values as tensors, arrays, shapes and dtypes."""
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tf_lint.models.violations import DatasetAsArray, NotATensor, Violation, about
+from tf_lint.values import dtypes
+from tf_lint.values.base import Const, Typed, Unsure, Value, is_none, known_int, known_str
+from tf_lint.values.callables import Symbol
+from tf_lint.values.containers import MAX_ITEMS, Dict, Repeated, Seq, length_of, members, spell_out
+from tf_lint.values.datasets import Dataset
+from tf_lint.values.dtypes import DType, DTypeName
+from tf_lint.values.shapes import (
+    MAX_RANK, Dim, Dims, Dynamic, Shape, merge_shapes, prepend, run_time_shape, shapes_conflict, show_shape)
+from tf_lint.values.tensors import Array, Shaped, Tensor, TensorShape
+
+_TENSOR_DTYPE_OF = {bool: "bool", int: "int32", float: "float32", complex: "complex128", str: "string", bytes: "string"}
+_ARRAY_DTYPE_OF = _TENSOR_DTYPE_OF | {int: "int64", float: "float64"}
+_TENSORFLOW_SPELLINGS = {"float": "float32", "double": "float64", "half": "float16"}
+_NUMPY_SPELLINGS = {"float": "float64", "double": "float64", "half": "float16", "int": "int64", "f": "float32",
+                    "f4": "float32", "f8": "float64", "i4": "int32", "i8": "int64", "str": "string"}
+
+
+class Literal(NamedTuple):
+    """A nested sequence, as a shape and what stands at its leaves."""
+
+    shape: Shape
+    leaves: list[Value]
+
+
+def read_literal(value: Value) -> Literal:
+    """Raises NotATensor for a sequence that is not rectangular."""
+    if isinstance(value, Const) and isinstance(value.value, range):
+        return Literal((range_length(value.value),), [Typed(int)])
+    if isinstance(value, TensorShape):
+        return Literal(None if value.shape is None else (len(value.shape),), [Typed(int)])
+    if not isinstance(value, Seq):
+        scalar = isinstance(value, Typed) and value.kind in _TENSOR_DTYPE_OF
+        return Literal(() if scalar else value.shape if isinstance(value, Shaped) else None, [value])
+    rows = [read_literal(item) for item in members(value.items)]
+    inner: Shape = () if not rows else rows[0].shape
+    for row in rows[1:]:
+        if shapes_conflict(inner, row.shape):
+            raise NotATensor(
+                f"a {type(value).__name__.lower()} with items of shapes {show_shape(inner)} and {show_shape(row.shape)} "
+                "cannot become one tensor",
+                "give the items one shape, or keep them apart in a tuple",
+                [about(value, "it")],
+            )
+        inner = merge_shapes(inner, row.shape)
+    return Literal(prepend(length_of(value.items), inner), [leaf for row in rows for leaf in row.leaves])
+
+
+def range_length(numbers: range) -> int:
+    """`len` overflows on a huge range."""
+    return max(0, -((numbers.start - numbers.stop) // numbers.step))
+
+
+def as_tensor(value: Value) -> Tensor:
+    """As `tf.convert_to_tensor` does with no dtype given."""
+    if isinstance(value, Tensor):
+        return value
+    if isinstance(value, Dataset) and value.version:
+        raise dataset_as_array(value, "a dataset cannot be converted to a tensor")
+    if isinstance(value, Array):
+        tensor = Tensor(value.dtype, value.shape, value.content)
+    else:
+        literal = read_literal(value)
+        dtype = _packed_dtype(value, literal.leaves) if isinstance(value, Seq) else _python_dtype(literal.leaves)
+        tensor = Tensor(dtype, literal.shape, _content(value, literal.shape) if dtype in dtypes.INTEGERS else None)
+    tensor.origin = value.origin
+    return tensor
+
+
+def dataset_as_array(dataset: Dataset, problem: str, advice: str = "") -> DatasetAsArray:
+    return DatasetAsArray(problem, advice or "work on its elements with `dataset.map(...)`, or loop over it",
+                          [about(dataset, "it")])
+
+
+def _packed_dtype(value: Value, leaves: list[Value]) -> DTypeName:
+    for leaf in leaves:
+        if isinstance(leaf, Dict) or is_none(leaf):
+            raise NotATensor(f"a sequence that holds {'None' if is_none(leaf) else 'a dict'} cannot become a tensor",
+                             "use a dict of lists, or a tuple of lists", [about(value, "it")])
+    fixed = sorted({leaf.dtype for leaf in leaves if isinstance(leaf, Tensor) and leaf.dtype})
+    kinds = {leaf.kind for leaf in leaves if isinstance(leaf, Typed)}
+    if len(fixed) > 1 or kinds & {str, bytes} and kinds & {int, float}:
+        mixed = " and ".join(fixed) + " tensors" if len(fixed) > 1 else "strings and numbers"
+        raise NotATensor(f"a sequence that mixes {mixed} cannot become one tensor",
+                         "cast the items to one dtype, or keep them apart in a tuple", [about(value, "it")])
+    if fixed:
+        return fixed[0]
+    arrays = {leaf.dtype if isinstance(leaf, Array) else None for leaf in leaves}
+    if len(arrays) == 1 and None not in arrays:
+        return arrays.pop()
+    if isinstance(value, Seq) and isinstance(value.items, Repeated) and value.items.length is None:
+        return _python_dtype(leaves)
+    return _python_dtype(leaves) if leaves else "float32"
+
+
+def _python_dtype(leaves: Sequence[Value], table: dict[type, str] = _TENSOR_DTYPE_OF) -> DTypeName:
+    kinds = {leaf.kind if isinstance(leaf, Typed) else object for leaf in leaves}
+    if kinds == {int, float}:
+        return table[float]
+    if kinds == {int} and any(abs(known_int(leaf) or 0) >= 2 ** 31 for leaf in leaves):
+        return "int64"
+    return table.get(kinds.pop()) if len(kinds) == 1 else None
+
+
+def _content(value: Value, shape: Shape) -> Dims | None:
+    return as_dims(value, scalar=True) if shape is not None and len(shape) <= 1 else None
+
+
+def as_array(value: Value) -> Array:
+    """As `np.asarray` does."""
+    if isinstance(value, Array):
+        return value
+    try:
+        shape, leaves = read_literal(value)
+    except Violation:
+        return Array()  # Older NumPy makes an array of objects.
+    dtype = _python_dtype(leaves, _ARRAY_DTYPE_OF) if leaves else "float64"
+    if leaves and all(isinstance(leaf, Shaped) for leaf in leaves):
+        found = {leaf.dtype for leaf in leaves if isinstance(leaf, Shaped)}
+        dtype = found.pop() if len(found) == 1 else None
+    array = Array(
+        dtype, run_time_shape(shape), run_time_shape(_content(value, shape)) if dtype in dtypes.INTEGERS else None
+    )
+    array.origin = value.origin
+    return array
+
+
+def converts_to(value: Value, dtype: DTypeName) -> bool | None:
+    """Whether TensorFlow accepts the value where it asks for this dtype. It casts arrays, and never tensors."""
+    if dtype is None:
+        return None
+    if isinstance(value, Tensor):
+        return None if value.dtype is None else value.dtype == dtype
+    if isinstance(value, Array):
+        return None if value.dtype is None else (value.dtype == "string") == (dtype == "string") or (
+            None if dtype != "string" else False)
+    if isinstance(value, Seq):
+        if length_of(value.items) is None:
+            return None
+        verdicts = {converts_to(item, dtype) for item in members(value.items)}
+        return False if False in verdicts else None if None in verdicts else True
+    if not isinstance(value, Typed) or value.kind not in _TENSOR_DTYPE_OF:
+        return None
+    if value.kind in (str, bytes) or dtype == "string":
+        return value.kind in (str, bytes) and dtype == "string"
+    if value.kind is float and dtype in dtypes.INTEGERS:
+        return False
+    return True if value.kind in (int, float) and dtype in dtypes.NUMBERS else None
+
+
+def as_dim(value: Value) -> Dim:
+    if isinstance(value, Shaped):
+        return value.scalar
+    return known_int(value)
+
+
+def as_dims(value: Value, scalar: bool = False) -> Shape:
+    """A sequence of sizes. With `scalar`, one size counts as a sequence of one."""
+    if isinstance(value, TensorShape):
+        return value.shape
+    if isinstance(value, Seq):
+        try:
+            items = spell_out(value.items)
+        except Unsure:
+            return None
+        return None if any(isinstance(item, Seq) for item in items) else tuple(map(as_dim, items))
+    if isinstance(value, Const) and isinstance(value.value, range):
+        return tuple(value.value) if range_length(value.value) <= MAX_ITEMS else None
+    if isinstance(value, Shaped):
+        if value.rank == 1 and value.shape is not None:
+            length = value.shape[0]
+            return value.content or ((None,) * length if isinstance(length, int) and length <= MAX_RANK else None)
+        return (value.scalar,) if scalar and value.rank == 0 else None
+    return (known_int(value),) if scalar and isinstance(value, Typed) and value.kind is int else None
+
+
+def as_static_shape(value: Value) -> TensorShape:
+    """As `tf.TensorShape` reads it: None is a dimension, or a rank, that TensorFlow does not know."""
+    if isinstance(value, TensorShape):
+        return value
+    if is_none(value):
+        return TensorShape(None, unranked=True)
+    dims = as_dims(value, scalar=True)
+    if dims is not None and isinstance(value, Seq):
+        dims = tuple(
+            Dynamic(symbol=object()) if is_none(item) else dim for item, dim in zip(spell_out(value.items), dims)
+        )
+    return TensorShape(dims)
+
+
+def tensor_of(dtype: DTypeName, shape: TensorShape) -> Tensor:
+    tensor = Tensor(dtype, shape.shape)
+    tensor.unranked = shape.unranked
+    return tensor
+
+
+def as_dtype(value: Value) -> DTypeName:
+    """As `tf.as_dtype` reads it."""
+    if isinstance(value, Symbol):
+        return {"builtins.float": "float32", "builtins.bool": "bool"}.get(value.name)
+    return _named_dtype(value, _TENSORFLOW_SPELLINGS)
+
+
+def as_numpy_dtype(value: Value) -> DTypeName:
+    if isinstance(value, Symbol):
+        value = Const(value.name.removeprefix("builtins."))
+    return _named_dtype(value, _NUMPY_SPELLINGS)
+
+
+def _named_dtype(value: Value, spellings: dict[str, str]) -> DTypeName:
+    if isinstance(value, DType):
+        return value.name
+    name = known_str(value) or ""
+    return name if name in dtypes.ALL else spellings.get(name)

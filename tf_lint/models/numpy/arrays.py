@@ -1,0 +1,116 @@
+"""Attributes and methods of arrays, and the functions that rearrange them."""
+from __future__ import annotations
+
+from tf_lint.models import layout
+from tf_lint.models.checks import dims_of
+from tf_lint.models.context import Context
+from tf_lint.models.conversion import as_dims
+from tf_lint.models.numpy.creation import ArrayDType, converted
+from tf_lint.models.parameters import Axes
+from tf_lint.models.registry import ApiName, attribute, each, method, model
+from tf_lint.values import dtypes
+from tf_lint.values.base import UNKNOWN, Typed, Unsure, Value, int_value
+from tf_lint.values.containers import List, Repeated, Tuple, repeat
+from tf_lint.values.dtypes import NumpyDType
+from tf_lint.values.shapes import product, run_time_shape, size_of
+from tf_lint.values.tensors import Array
+
+
+@attribute(Array, "*")
+def array_attribute(ctx: Context, array: Array, name: str) -> Value:
+    if name == "shape":
+        return shape(array)
+    if name == "dtype":
+        return NumpyDType(array.dtype)
+    if name in ("ndim", "size"):
+        return int_value(
+            None if array.shape is None else array.rank if name == "ndim" else size_of(product(array.shape))
+        )
+    if name == "T":
+        return Array(array.dtype, array.shape and array.shape[::-1])
+    ctx.heap.escape([array])
+    return UNKNOWN
+
+
+@model("np.shape")
+def shape(array: Array, /) -> Value:
+    return Tuple(Repeated(Typed(int)) if array.shape is None else tuple(int_value(size_of(dim)) for dim in array.shape))
+
+
+@method(Array, "astype", ignores="copy")
+def astype(array: Array, /, dtype: ArrayDType) -> Array:
+    return converted(array, dtype)
+
+
+@model("np.copy")
+@method(Array, "copy")
+def copy(array: Array, /) -> Array:
+    return converted(array, array.dtype)
+
+
+@method(Array, "tolist")
+def tolist(array: Array, /) -> Value:
+    kind = int if array.dtype in dtypes.INTEGERS else float if array.dtype in dtypes.FLOATS else None
+    if array.content is not None and array.rank == 1:
+        return List(tuple(int_value(size_of(item)) for item in array.content))
+    result: Value = Typed(kind) if kind else UNKNOWN
+    for dim in reversed(dims_of(array)):
+        result = List(Repeated(result, size_of(dim)) if isinstance(result, List) else repeat(result, size_of(dim)))
+    return result
+
+
+@model("np.reshape", ignores="order", keeps_dtype=True)
+@method(Array, "reshape", ignores="order", keeps_dtype=True)
+def reshape(array: Array, /, *sizes: Value) -> Array:
+    if not sizes:
+        raise Unsure
+    wanted = as_dims(sizes[0] if len(sizes) == 1 else Tuple(sizes), scalar=True)
+    return Array(array.dtype, run_time_shape(layout.reshaped(array, wanted)))
+
+
+@model("np.ravel")
+@method(Array, "flatten ravel")
+def flatten(array: Array, /) -> Array:
+    return Array(array.dtype, (None if array.shape is None else product(array.shape),))
+
+
+@model("np.transpose", keeps_dtype=True)
+@method(Array, "transpose", keeps_dtype=True)
+def transpose(array: Array, /, *order: Axes, axes: Axes | None = None) -> Array:
+    order_given = axes or tuple(axis for part in order for axis in part)
+    rank = len(dims_of(array))
+    return Array(array.dtype, layout.transposed(array, tuple(axis + rank * (axis < 0) for axis in order_given) or None))
+
+
+@model("np.expand_dims", keeps_dtype=True)
+def expand_dims(array: Array, /, axis: int) -> Array:
+    return Array(array.dtype, layout.expanded(array, axis))
+
+
+@model("np.squeeze", keeps_dtype=True)
+@method(Array, "squeeze", keeps_dtype=True)
+def squeeze(array: Array, /, axis: Axes | None = None) -> Array:
+    return Array(array.dtype, layout.squeezed(array, axis))
+
+
+@model("np.concatenate", "np.stack")
+def combine(api: ApiName, arrays: list[Array], /, axis: int = 0) -> Array:
+    found = {array.dtype for array in arrays}
+    shape = (layout.stacked if api == "np.stack" else layout.concatenated)(arrays, axis)
+    return Array(found.pop() if len(found) == 1 else None, shape)
+
+
+@model("np.prod")
+def prod(array: Array, /) -> Array:
+    size = product(array.content) if array.content else None
+    return Array(array.dtype if array.dtype != "int32" else "int64", (), (size,) if size else None)
+
+
+@model(*each("np", "ceil floor sqrt exp log sin cos tanh"))
+def real_function(api: ApiName, source: Value, /) -> Value:
+    if isinstance(source, Typed) and source.kind in (int, float):
+        # NumPy 2 rounds an integer to itself, where NumPy 1 gives a float.
+        return Array(None if source.kind is int and api in ("np.ceil", "np.floor") else "float64", ())
+    if isinstance(source, Array):
+        return Array(source.dtype if source.dtype in dtypes.FLOATS else None, source.shape)
+    return UNKNOWN

@@ -1,0 +1,1 @@
+"""Python itself: operators, built-in functions and types, and the standard library."""

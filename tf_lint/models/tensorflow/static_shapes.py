@@ -1,0 +1,139 @@
+"""What a tensor says of itself: `shape`, `dtype`, and the TensorShape and TensorSpec objects."""
+from __future__ import annotations
+
+from tf_lint.models.context import Context, Mode
+from tf_lint.models.conversion import as_static_shape, tensor_of
+from tf_lint.models.parameters import DTypeArg
+from tf_lint.models.registry import attribute, method, model
+from tf_lint.models.violations import ShapeMismatch, about
+from tf_lint.values import dtypes
+from tf_lint.values.base import UNKNOWN, Const, Typed, Value, bool_value
+from tf_lint.values.containers import List, Repeated
+from tf_lint.values.dtypes import DType
+from tf_lint.values.shapes import (
+    Dim, Dynamic, merge_shapes, product, run_time_shape, shapes_conflict, show_shape, without_dynamic)
+from tf_lint.values.tensors import Array, Dimension, Tensor, TensorShape, TensorSpec, like
+
+
+def data_dependent(ctx: Context) -> Dim:
+    """A size that only the data decides, and that a graph therefore cannot know."""
+    return Dynamic() if ctx.mode is Mode.GRAPH else None
+
+
+def as_seen_in(mode: Mode, tensor: Tensor) -> Tensor:
+    """A tensor of a graph, as it is where the given mode receives it."""
+    if mode is Mode.GRAPH:
+        return like(tensor, tensor.dtype)
+    return Tensor(tensor.dtype, run_time_shape(tensor.shape) if mode is Mode.EAGER else without_dynamic(tensor.shape))
+
+
+def dimension(ctx: Context, dim: Dim) -> Value:
+    """An item of a TensorShape. One that we do not know may be an int or None."""
+    if isinstance(dim, int):
+        return Dimension(dim)
+    return Const(None) if dim is not None and not ctx.switches.version_1_shapes else UNKNOWN
+
+
+@attribute(Dimension, "value")
+def dimension_value(ctx: Context, dim: Dimension, name: str) -> Value:
+    return Const(dim.value)
+
+
+@attribute(Tensor, "shape dtype ndim")
+@attribute(TensorSpec, "shape dtype")
+def describe(ctx: Context, value: Tensor | TensorSpec, name: str) -> Value:
+    tensor = value.tensor if isinstance(value, TensorSpec) else value
+    if name == "ndim":
+        return UNKNOWN if tensor.rank is None else Const(tensor.rank)
+    return get_shape(tensor) if name == "shape" else DType(tensor.dtype)
+
+
+@method(Tensor, "get_shape")
+def get_shape(tensor: Tensor, /) -> Value:
+    return TensorShape(tensor.shape, tensor.unranked)
+
+
+@attribute(TensorShape, "rank ndims")
+def static_rank(ctx: Context, shape: TensorShape, name: str) -> Value:
+    return Const(None) if shape.unranked else UNKNOWN if shape.shape is None else Const(len(shape.shape))
+
+
+@method(TensorShape, "as_list")
+def as_list(shape: TensorShape, /) -> Value:
+    if shape.shape is None:
+        return List(Repeated())
+    return List(tuple(UNKNOWN if dim is None else Const(dim if isinstance(dim, int) else None) for dim in shape.shape))
+
+
+@method(TensorShape, "num_elements")
+def num_elements(shape: TensorShape, /) -> Value:
+    count = None if shape.shape is None else product(shape.shape)
+    return Const(count) if isinstance(count, int) else UNKNOWN
+
+
+@attribute(DType, "name base_dtype is_floating is_integer")
+def dtype_attribute(ctx: Context, dtype: DType, name: str) -> Value:
+    if name == "base_dtype":
+        return dtype
+    if name == "name":
+        return Typed(str) if dtype.name is None or ctx.switches.version_1_shapes else Const(dtype.name)  # `_ref`.
+    return bool_value(
+        dtype.name in (dtypes.FLOATS if name == "is_floating" else dtypes.INTEGERS) if dtype.name else None
+    )
+
+
+@model("tf.as_dtype")
+def as_dtype(dtype: DTypeArg, /) -> Value:
+    return DType(dtype)
+
+
+@model("tf.TensorShape")
+def tensor_shape(dims: Value, /) -> Value:
+    return as_static_shape(dims)
+
+
+@model("tf.TensorSpec")
+def tensor_spec(shape: Value, dtype: DTypeArg = "float32") -> Value:
+    return TensorSpec(tensor_of(dtype, as_static_shape(shape)))
+
+
+@model("tf.ensure_shape")
+def ensure_shape(x: Tensor, shape: Value) -> Tensor:
+    claim = as_static_shape(shape)
+    if claim.unranked:
+        return like(x, x.dtype)
+    if shapes_conflict(x.shape, claim.shape):
+        raise ShapeMismatch(f"a tensor of shape {show_shape(x.shape)} cannot have the shape {show_shape(claim.shape)}",
+                            notes=[about(x, "the tensor")])
+    return Tensor(x.dtype, claim.shape if x.unranked else merge_shapes(x.shape, claim.shape))
+
+
+@method(Tensor, "set_shape")
+def set_shape(ctx: Context, tensor: Tensor, /, shape: Value) -> Value:
+    refined = ensure_shape(tensor, shape)
+    ctx.heap.store(tensor, "shape", refined.shape)
+    if tensor.unranked:
+        ctx.heap.store(tensor, "unranked", refined.unranked)
+    return Const(None)
+
+
+@method(Tensor, "numpy")
+def numpy(tensor: Tensor, /) -> Value:
+    if tensor.dtype in (None, "string"):  # A scalar string comes back as bytes.
+        return Array(None, run_time_shape(tensor.shape)) if tensor.shape else UNKNOWN
+    return Array(tensor.dtype, run_time_shape(tensor.shape), run_time_shape(tensor.content))
+
+
+@model("tf.shape", renames={"out_type": "dtype"})
+def shape(tensor: Tensor, /, dtype: DTypeArg = "int32") -> Tensor:
+    return Tensor(dtype, (Dynamic() if tensor.unranked else tensor.rank,), tensor.shape)
+
+
+@model("tf.size", renames={"out_type": "dtype"})
+def size(tensor: Tensor, /, dtype: DTypeArg = "int32") -> Tensor:
+    return Tensor(dtype, (), None if tensor.shape is None else (product(tensor.shape),))
+
+
+@model("tf.rank")
+def rank(tensor: Tensor, /) -> Tensor:
+    return Tensor("int32", (), (tensor.rank,))

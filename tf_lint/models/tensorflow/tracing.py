@@ -1,0 +1,191 @@
+"""Eager and graph mode: `tf.function`, graphs, sessions and the switches between them."""
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+
+from tf_lint.models.context import Context, Mode, Scoped
+from tf_lint.models.conversion import as_tensor
+from tf_lint.models.python.operators import truth
+from tf_lint.models.registry import ApiName, call_back, each, library_constant, method, model
+from tf_lint.models.tensorflow.static_shapes import as_seen_in
+from tf_lint.values.base import UNKNOWN, Const, Opaque, Typed, Unsure, Value, bool_value, is_none
+from tf_lint.values.callables import Arguments, Partial, Symbol, Traced, Unconverted
+from tf_lint.values.containers import List, Seq, require_small, spell_out
+from tf_lint.values.shapes import Dynamic, size_of
+from tf_lint.values.structure import NEST, Path
+from tf_lint.values.tensors import Shaped, Tensor, TensorSpec, Variable, like
+
+
+class Graph(Value):
+    pass
+
+
+@library_constant("tf.__version__", "tf.version.VERSION", *each("tf.compat.v1", "__version__ VERSION version.VERSION"))
+def version(ctx: Context) -> Value:
+    return Const(f"{ctx.table.release}.0")
+
+
+@model("tf.function", ignores="*")
+def function(func: Value | None = None, input_signature: Value | None = None, autograph: Value | None = None) -> Value:
+    if func is None:
+        options = {"input_signature": input_signature, "autograph": autograph}
+        return Partial(
+            Symbol("tf.function"), Arguments(keywords={key: value for key, value in options.items() if value})
+        )
+    return Traced(func, input_signature, autograph is None or truth(autograph) is True)
+
+
+@model("tf.autograph.experimental.do_not_convert")
+def do_not_convert(func: Value | None = None) -> Value:
+    return Symbol("tf.autograph.experimental.do_not_convert") if func is None else Unconverted(func)
+
+
+def call_traced(ctx: Context, traced: Traced, arguments: Arguments, bound: int = 0) -> Value:
+    """Call a `tf.function`. The first `bound` arguments, such as `self`, are not in its input signature."""
+    mode = ctx.switches.traced_mode
+    try:
+        require_small(*arguments.all())
+        seen = _traced_arguments(ctx, traced, arguments, bound)
+    except Unsure:
+        ctx.heap.escape(arguments.all()[bound:])
+        seen = Arguments(arguments.positional[:bound], unresolved=(UNKNOWN,))
+    copies = set(seen.all()) - set(arguments.all())
+    with ctx.heap.any_number_of_times(own=copies), ctx.in_mode(mode, traced.autograph and mode is Mode.GRAPH):
+        result = ctx.call(traced.function, seen)
+    try:
+        require_small(result)
+    except Unsure:
+        return UNKNOWN
+    return NEST.map(lambda leaf: _result_leaf(ctx, leaf), result)
+
+
+def _traced_arguments(ctx: Context, traced: Traced, arguments: Arguments, bound: int) -> Arguments:
+    if ctx.switches.eager_functions:
+        raise Unsure
+    head, rest = arguments.positional[:bound], arguments.positional[bound:]
+    if traced.input_signature is None:
+        return Arguments(
+            (*head, *map(_as_input, rest)),
+            {key: _as_input(value) for key, value in arguments.keywords.items()},
+            arguments.unresolved,
+        )
+    inputs = inputs_from_signature(ctx, traced, rest)
+    if not inputs:
+        raise Unsure
+    return Arguments((*head, *inputs))
+
+
+def inputs_from_signature(ctx: Context, traced: Traced, given: Sequence[Value] = ()) -> list[Value]:
+    """What the function receives for its input signature, with the run-time sizes of the arguments given."""
+    signature = traced.input_signature
+    if not isinstance(signature, Seq) or ctx.switches.eager_functions:
+        return []
+    try:
+        require_small(signature)
+        return list(map(_from_spec, spell_out(signature.items), itertools.chain(given, itertools.repeat(UNKNOWN))))
+    except Unsure:
+        return []
+
+
+def _as_input(value: Value) -> Value:
+    """A tensor that is passed in is no constant to the graph."""
+    def convert(leaf: Value) -> Value:
+        if not isinstance(leaf, Shaped) or isinstance(leaf, Variable):
+            return leaf
+        tensor = like(leaf, leaf.dtype)
+        tensor.content = leaf.content and tuple(Dynamic(size_of(item)) for item in leaf.content)
+        return tensor
+
+    whole = all(NEST.is_leaf(leaf) for _, leaf in NEST.walk(value))
+    return NEST.map(convert, value) if whole else value
+
+
+def _from_spec(signature: Value, given: Value) -> Value:
+    def convert(path: Path, spec: Value) -> Value:
+        if not isinstance(spec, TensorSpec):
+            return UNKNOWN
+        tensor, actual = like(spec.tensor, spec.tensor.dtype), NEST.at(given, path)
+        if isinstance(actual, Shaped) and tensor.shape and actual.shape and tensor.rank == actual.rank:
+            tensor.shape = tuple(Dynamic(size_of(real), dim.symbol) if isinstance(dim, Dynamic) else dim
+                                 for dim, real in zip(tensor.shape, actual.shape))
+        return tensor
+
+    return NEST.map_paths(convert, signature)
+
+
+def _result_leaf(ctx: Context, leaf: Value) -> Value:
+    if isinstance(leaf, Tensor):
+        return as_seen_in(Mode.EAGER if ctx.mode is Mode.EAGER else Mode.EITHER, leaf)
+    if isinstance(leaf, (Typed, Shaped)) and not is_none(leaf):
+        return UNKNOWN if ctx.switches.eager_functions else Tensor(as_tensor(leaf).dtype, as_tensor(leaf).shape)
+    return leaf
+
+
+@model(*each("tf.compat.v1", "enable_eager_execution enable_v2_behavior disable_eager_execution disable_v2_behavior"),
+       ignores="*")
+def switch_mode(ctx: Context, api: ApiName) -> Value:
+    ctx.set_mode(Mode.EAGER if "enable" in api else Mode.GRAPH)
+    return Const(None)
+
+
+@model("tf.executing_eagerly")
+def executing_eagerly(ctx: Context) -> Value:
+    return bool_value(None if ctx.mode is Mode.EITHER else ctx.mode is Mode.EAGER)
+
+
+@model("tf.Graph", "tf.compat.v1.get_default_graph")
+def graph() -> Value:
+    return Graph()
+
+
+@method(Graph, "as_default")
+def as_default(graph: Graph, /) -> Value:
+    return Scoped(graph, Mode.GRAPH)
+
+
+@model("tf.compat.v1.Session", ignores="*")
+def session() -> Value:
+    return Scoped(Opaque(), Mode.GRAPH)
+
+
+@model("tf.init_scope")
+def init_scope() -> Value:
+    return Scoped(UNKNOWN, Mode.EITHER)
+
+
+@model(
+    "tf.name_scope",
+    "tf.device",
+    "tf.control_dependencies",
+    "tf.GradientTape",
+    "tf.compat.v1.variable_scope",
+    ignores="*",
+)
+def scope() -> Value:
+    """These leave the mode as it is. Any other context manager may change it."""
+    return Scoped(Opaque())
+
+
+@model("tf.cond", ignores="pred strict", renames={"fn1": "true_fn", "fn2": "false_fn"})
+def cond(ctx: Context, true_fn: Value, false_fn: Value) -> Value:
+    with ctx.in_mode(None):
+        result = ctx.either([lambda: call_back(ctx, true_fn), lambda: call_back(ctx, false_fn)])
+    # Version 1 unwraps a sequence of one, and a graph converts Python values.
+    return as_seen_in(Mode.EITHER, result) if isinstance(result, Tensor) else ctx.heap.join([UNKNOWN, result])
+
+
+@model("tf.nest.flatten")
+def flatten(structure: Value) -> Value:
+    return List(tuple(NEST.flatten(structure)))
+
+
+@model("tf.nest.map_structure")
+def map_structure(ctx: Context, func: Value, *structure: Value) -> Value:
+    if not structure:
+        raise Unsure
+    NEST.flatten(structure[0])
+    with ctx.in_mode(None):
+        return NEST.map_paths(
+            lambda path, leaf: call_back(ctx, func, *(NEST.at(one, path) for one in structure)), structure[0]
+        )

@@ -1,0 +1,1 @@
+"""Many files: their settings, finding them, and checking them in parallel."""

@@ -1,0 +1,144 @@
+"""Reads `[tool.tf-lint]` of `pyproject.toml` and `[tf-lint]` of `setup.cfg`."""
+from __future__ import annotations
+
+import configparser
+import re
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from tf_lint.rules.catalog import check_selectors
+from tf_lint.settings import SettingsError, did_you_mean, parse_release
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+
+@dataclass(frozen=True)
+class Config:
+    """The settings of one file, or the options of the command line. None is not set."""
+
+    root: Path
+    """The folder that patterns start from."""
+    origin: str = ""
+    select: tuple[str, ...] | None = None
+    extend_select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    per_file_ignores: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    exclude: tuple[str, ...] | None = None
+    extend_exclude: tuple[str, ...] = ()
+    respect_gitignore: bool | None = None
+    target_version: str | None = None
+    unsafe_fixes: bool | None = None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError, RecursionError) as error:
+        raise SettingsError(f"cannot read {path}: {error}") from None
+
+
+def read_ini(path: Path) -> configparser.RawConfigParser:
+    parser = configparser.RawConfigParser(inline_comment_prefixes=("#",), strict=False)
+    try:
+        parser.read_string(path.read_text(encoding="utf-8-sig", errors="surrogateescape"), str(path))
+    except (OSError, configparser.Error) as error:
+        raise SettingsError(f"cannot read {path}: {' '.join(str(error).split())}") from None
+    return parser
+
+
+def config_in(folder: Path) -> Config | None:
+    """The folder's own settings. `pyproject.toml` wins where both files have some."""
+    for path in (folder / "pyproject.toml", folder / "setup.cfg"):
+        config = read_config(path) if _mentions_us(path) else None
+        if config is not None:
+            return config
+    return None
+
+
+def _mentions_us(path: Path) -> bool:
+    """Another tool's broken settings are no reason to stop."""
+    try:
+        return path.is_file() and re.search(rb"tf[-_]lint", path.read_bytes().replace(b"\0", b"")) is not None
+    except OSError:
+        return False
+
+
+def read_config(path: Path) -> Config | None:
+    sections: Any
+    if path.suffix == ".toml":
+        sections = read_toml(path).get("tool", {})
+    else:
+        parser = read_ini(path)
+        sections = {name: dict(parser[name]) for name in parser.sections()}
+    if not isinstance(sections, dict):
+        return None
+    if "tf_lint" in sections:
+        raise SettingsError(f"{path}: the section is called `tf-lint`, not `tf_lint`")
+    if "tf-lint" not in sections:
+        return None
+    if not isinstance(sections["tf-lint"], dict):
+        raise SettingsError(f"{path}: `tool.tf-lint` must be a table")
+    values = {}
+    for key, raw in sections["tf-lint"].items():
+        read = _READERS.get(key.replace("_", "-"))
+        if read is None:
+            raise SettingsError(f"{path}: there is no setting `{key}`{did_you_mean(key, _READERS)}")
+        try:
+            values[key.replace("-", "_")] = read(raw)
+        except SettingsError as error:
+            raise SettingsError(f"{path}: `{key}`: {error}") from None
+    return Config(path.absolute().parent, path.name, **values)
+
+
+def _list(raw: object, separators: str = r"[,\n]") -> tuple[str, ...]:
+    if isinstance(raw, str):
+        return tuple(filter(None, map(str.strip, re.split(separators, raw))))
+    if isinstance(raw, list) and all(isinstance(item, str) for item in raw):
+        return tuple(raw)
+    raise SettingsError(f"expected a list of strings, not {raw!r}")
+
+
+def read_patterns(raw: object) -> tuple[str, ...]:
+    return _list(raw)
+
+
+def read_selectors(raw: object) -> tuple[str, ...]:
+    selectors = _list(raw, r"[,\s]")
+    check_selectors(selectors)
+    return selectors
+
+
+def read_release(raw: object) -> str:
+    if not isinstance(raw, str):
+        raise SettingsError(f'write the release in quotes, as in "2.10": {raw!r} is not a string')
+    return str(parse_release(raw.strip("\"'")))
+
+
+def _flag(raw: object) -> bool:
+    value = configparser.RawConfigParser.BOOLEAN_STATES.get(raw.lower()) if isinstance(raw, str) else raw
+    if not isinstance(value, bool):
+        raise SettingsError(f"expected true or false, not {raw!r}")
+    return value
+
+
+def _per_file(raw: object) -> dict[str, tuple[str, ...]]:
+    if isinstance(raw, str):
+        rows = [line.rpartition(":") for line in _list(raw, r"\n")]
+        if all(pattern for pattern, _, _ in rows):
+            return {pattern.strip(): read_selectors(codes) for pattern, _, codes in rows}
+    if not isinstance(raw, dict):
+        raise SettingsError("expected patterns, each with its rules")
+    return {pattern: read_selectors(codes) for pattern, codes in raw.items()}
+
+
+_READERS: dict[str, Callable[[object], Any]] = {
+    "select": read_selectors, "extend-select": read_selectors, "ignore": read_selectors, "per-file-ignores": _per_file,
+    "exclude": read_patterns, "extend-exclude": read_patterns, "respect-gitignore": _flag,
+    "target-version": read_release, "unsafe-fixes": _flag,
+}

@@ -1,0 +1,87 @@
+"""Reading a file, and replacing it so that an interruption leaves it whole."""
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import stat
+import tempfile
+from pathlib import Path
+
+from tf_lint.source.limits import MAX_BYTES
+from tf_lint.source.problems import Unreadable, Unwritable
+
+_MOST_READ = 16 * MAX_BYTES
+"""Enough of a file that is over the limit to see whether it mentions TensorFlow."""
+
+
+def read(path: Path) -> bytes:
+    try:
+        mode = path.stat().st_mode
+        if not stat.S_ISREG(mode) and not stat.S_ISDIR(mode):
+            raise Unreadable("cannot read the file: it is not a regular file")  # A pipe could block for ever.
+        with path.open("rb") as file:
+            data = file.read(_MOST_READ)
+    except OSError as error:
+        cause = "the folder cannot be listed" if isinstance(error, IsADirectoryError) else error.strerror
+        raise Unreadable(f"cannot read the file: {cause}") from None
+    return data if len(data) < _MOST_READ else data.decode("ascii", "ignore").encode().ljust(MAX_BYTES + 1)
+
+
+def replace(path: Path, old: bytes, new: bytes) -> None:
+    """Keeps the file's mode, owner and links."""
+    target = Path(os.path.realpath(path))
+    try:
+        status = target.stat()
+        if not status.st_mode & 0o222 or not os.access(target, os.W_OK):
+            raise Unwritable("cannot write the fixes: the file is read-only")
+        if target.read_bytes() != old:
+            raise Unwritable("cannot write the fixes: the file changed while it was being checked", help="run again")
+        if status.st_nlink > 1:
+            _overwrite(target, old, new)
+        else:
+            _rename_over(target, status, new)
+    except OSError as error:
+        raise Unwritable(f"cannot write the fixes: {error.strerror}") from None
+
+
+def _rename_over(target: Path, status: os.stat_result, data: bytes) -> None:
+    copy = _write_beside(target, data)
+    try:
+        with contextlib.suppress(OSError, AttributeError):
+            os.chown(copy, status.st_uid, status.st_gid)
+        shutil.copystat(target, copy)
+        os.utime(copy)
+        os.replace(copy, target)
+    finally:
+        copy.unlink(missing_ok=True)
+
+
+def _overwrite(target: Path, old: bytes, new: bytes) -> None:
+    """A rename would part the file from its hard links. A copy of the old text stands by until the write is done."""
+    backup = _write_beside(target, old)
+    with target.open("r+b", buffering=0) as file:
+        try:
+            if file.write(new) != len(new):
+                raise OSError(0, "the write was cut short")
+        except BaseException:
+            file.seek(0)
+            file.write(old)
+            raise
+        finally:
+            file.truncate()
+            os.fsync(file.fileno())
+            backup.unlink()
+
+
+def _write_beside(target: Path, data: bytes) -> Path:
+    descriptor, name = tempfile.mkstemp(prefix=".tf-lint-", suffix=".tmp", dir=target.parent)
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(descriptor)
+    except BaseException:
+        os.unlink(name)
+        raise
+    return Path(name)

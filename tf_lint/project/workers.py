@@ -1,0 +1,92 @@
+"""Runs jobs in several processes. Each worker holds one job at a time, so a death has one culprit."""
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from multiprocessing.connection import Connection, wait
+
+from tf_lint.project import jobs
+from tf_lint.project.jobs import Job, Result
+from tf_lint.source.problems import InternalError
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_all(todo: Sequence[Job], count: int, work: Callable[[Job], Result] = jobs.run) -> Iterator[Result]:
+    """The results as they come."""
+    if count <= 1 or len(todo) <= 1:
+        yield from map(work, todo)
+        return
+    pending = sorted(todo, key=_size)  # The largest first, so that the workers finish together.
+    busy: dict[object, _Worker] = {}
+    try:
+        while pending or busy:
+            while pending and len(busy) < count:
+                worker = _Worker(work)
+                busy[worker.connection] = worker
+                worker.give(pending.pop())
+            for connection in wait([worker.connection for worker in busy.values()]):
+                worker = busy[connection]
+                result = worker.result()
+                if pending and worker.process.is_alive():
+                    worker.give(pending.pop())
+                else:
+                    busy.pop(connection).stop()
+                yield result
+    finally:
+        for worker in busy.values():
+            worker.stop()
+
+
+def _size(job: Job) -> int:
+    try:
+        return job.path.stat().st_size
+    except OSError:
+        return 0
+
+
+class _Worker:
+    job: Job
+
+    def __init__(self, work: Callable[[Job], Result]) -> None:
+        self.connection, theirs = multiprocessing.Pipe()
+        self.process = multiprocessing.Process(target=_serve, args=(theirs, self.connection, work), daemon=True)
+        self.process.start()
+        theirs.close()
+
+    def give(self, job: Job) -> None:
+        self.job = job
+        try:
+            self.connection.send(job)
+        except OSError:
+            pass  # It is dead, which `result` will report.
+
+    def result(self) -> Result:
+        try:
+            result: Result = self.connection.recv()
+        except (EOFError, OSError):
+            self.process.join()
+            code = self.process.exitcode or 0
+            how = f"was killed by signal {-code}" if code < 0 else f"exited with status {code}"
+            return jobs.failed(self.job, InternalError(f"the process that was checking this file {how}"))
+        return result
+
+    def stop(self) -> None:
+        self.process.terminate()
+        self.process.join()
+        self.connection.close()
+
+
+def _serve(connection: Connection, parents_end: Connection, work: Callable[[Job], Result]) -> None:
+    parents_end.close()  # Or the worker would outlive a parent that is killed.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that a write in progress cleans up.
+    try:
+        while True:
+            connection.send(work(connection.recv()))
+    except (EOFError, OSError, KeyboardInterrupt):
+        pass

@@ -1,0 +1,1 @@
+"""TFL5xx: deprecated API."""

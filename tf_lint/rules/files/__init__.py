@@ -1,0 +1,1 @@
+"""TFL0xx: a file that could not be analysed."""

@@ -1,0 +1,8 @@
+"""The file is not valid Python 3.
+
+Nothing else is checked in it, and it is never changed. Python 2 source is named as such: convert it first.
+"""
+from tf_lint.rules.rule import Rule
+from tf_lint.source.problems import InvalidSyntax
+
+RULE = Rule("TFL001", "syntax-error", InvalidSyntax, __doc__)

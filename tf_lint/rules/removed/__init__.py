@@ -1,0 +1,1 @@
+"""TFL1xx: API that the target release does not have."""

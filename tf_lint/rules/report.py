@@ -1,0 +1,92 @@
+"""Turns the faults of an analysis into findings, each with the fix that suits every evaluation of its place."""
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import libcst as cst
+
+from tf_lint.analysis.facts import Facts, Fault, Visit
+from tf_lint.api.table import Table
+from tf_lint.findings import Edit, Finding, Fix, Location, Related
+from tf_lint.fixes.patches import Repair, Withheld
+from tf_lint.fixes.site import Site
+from tf_lint.models.violations import Note
+from tf_lint.rules.catalog import rule_for
+from tf_lint.rules.rule import Rule
+from tf_lint.settings import Settings
+from tf_lint.source.tree import Tree
+
+MAX_RELATED = 8
+_MAX_CALLERS = 4
+
+
+def report(facts: Facts, tree: Tree, table: Table, settings: Settings) -> list[Finding]:
+    groups: dict[tuple[object, type], list[Fault]] = {}
+    for fault in facts.faults:
+        violation = fault.violation
+        rule = _rule_of(fault)
+        if settings.enables(rule.code, rule.name):
+            place = violation.cause.origin if violation.cause else fault.visit.node
+            groups.setdefault((place, violation.topic()), []).append(fault)
+    reporter = _Reporter(tree, table)
+    findings = [reporter.finding(faults, facts) for faults in groups.values()]
+    return sorted(findings, key=lambda finding: finding.sort_key)
+
+
+def _rule_of(fault: Fault) -> Rule:
+    return rule_for(type(fault.violation))
+
+
+class _Reporter:
+    def __init__(self, tree: Tree, table: Table) -> None:
+        self.tree = tree
+        self.table = table
+        self.source = tree.source
+
+    def finding(self, faults: Sequence[Fault], facts: Facts) -> Finding:
+        fault = min(faults, key=lambda fault: _rule_of(fault).severity)  # An error before a warning.
+        rule, violation = _rule_of(fault), fault.violation
+        start, end = map(self.source.location, self.tree.span(fault.visit.node))
+        message = violation.message
+        cause = violation.cause and self._location(violation.cause)
+        if cause:
+            message += f" on line {cause.row}"
+        notes = [*filter(None, [violation.cause]), *fault.callers[:_MAX_CALLERS], *violation.notes]
+        related = tuple(dict.fromkeys(self._related(notes, fault.visit.node)))[:MAX_RELATED]
+        return Finding(rule.code, rule.name, message, self.source.filename, start, end, violation.help, related,
+                       self._fix(faults, facts.visits[fault.visit.node]), self.source.line(start.row))
+
+    def _location(self, note: Note) -> Location | None:
+        if not isinstance(note.origin, cst.CSTNode) or note.origin not in self.tree:
+            return None
+        return self.source.location(self.tree.span(note.origin).start)
+
+    def _related(self, notes: Sequence[Note], place: cst.CSTNode) -> Iterator[Related]:
+        for note in notes:
+            location = self._location(note)
+            if location is not None and note.origin is not place:
+                yield Related(self.source.filename, location, note.text)
+
+    def _fix(self, faults: Sequence[Fault], visits: Sequence[Visit]) -> Fix | None:
+        by_visit = {fault.visit: fault for fault in faults}
+        if not visits or not all(visit in by_visit for visit in visits):
+            return None  # Some call of the function gets by as the code is.
+        first, *others = (self._repair(by_visit[visit]) for visit in visits)
+        if first is None or not all(other and other.patches == first.patches for other in others):
+            return None
+        safe = first.safe and all(other and other.safe for other in others)
+        edits = tuple(Edit(self.source.location(start), self.source.location(end), content)
+                      for start, end, content in first.patches)
+        return Fix("safe" if safe else "unsafe", first.message, edits)
+
+    def _repair(self, fault: Fault) -> Repair | None:
+        fix, site = _rule_of(fault).fix, Site(self.tree, self.table, fault)
+        try:
+            repair = fix(fault.violation, site) if fix else None
+        except Withheld:
+            return None
+        if repair is None:
+            return None
+        # An import and an edit that start at one place stay in this order.
+        patches = sorted([*sorted(site.names.imports), *repair.patches], key=lambda patch: patch[:2])
+        return repair._replace(patches=patches)

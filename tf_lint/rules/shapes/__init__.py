@@ -1,0 +1,1 @@
+"""TFL3xx: shapes and dtypes."""

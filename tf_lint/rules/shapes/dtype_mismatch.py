@@ -1,0 +1,23 @@
+"""An operation gets dtypes that differ, or one that it does not take.
+
+TensorFlow converts Python numbers and NumPy arrays to the dtype of the tensor beside them, but never converts a
+tensor, and never cuts a Python float short.
+
+## Bad
+
+```python
+hits = tf.constant([1, 0, 1])
+print(tf.ones([3]) * hits)
+```
+
+## Good
+
+```python
+hits = tf.constant([1, 0, 1])
+print(tf.ones([3]) * tf.cast(hits, tf.float32))
+```
+"""
+from tf_lint.models.violations import DTypeMismatch
+from tf_lint.rules.rule import Rule
+
+RULE = Rule("TFL312", "dtype-mismatch", DTypeMismatch, __doc__)

@@ -1,0 +1,22 @@
+"""The count for `tf.split` is not a positive Python int.
+
+`/` gives a float even when it divides evenly, and a scalar tensor is no count either.
+
+## Bad
+
+```python
+x = tf.ones([5, 30])
+tf.split(x, x.shape[1] / 10, axis=1)
+```
+
+## Good
+
+```python
+x = tf.ones([5, 30])
+tf.split(x, x.shape[1] // 10, axis=1)
+```
+"""
+from tf_lint.models.violations import SplitCount
+from tf_lint.rules.rule import Rule
+
+RULE = Rule("TFL303", "split-count", SplitCount, __doc__)

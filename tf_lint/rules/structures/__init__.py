@@ -1,0 +1,1 @@
+"""TFL2xx: nested structures and callbacks."""

@@ -1,0 +1,1 @@
+"""TFL4xx: `tf.function`, AutoGraph and rebound names."""

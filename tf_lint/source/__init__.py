@@ -1,0 +1,1 @@
+"""Source text: decoding, limits, parsing, positions and suppression comments."""

@@ -1,0 +1,44 @@
+"""Syntax errors, in the words of Python's own parser. Loads without LibCST."""
+from __future__ import annotations
+
+import ast
+import re
+import warnings
+
+from tf_lint.findings import Location
+from tf_lint.source.problems import InvalidSyntax
+from tf_lint.source.text import Source
+
+_PYTHON_2 = re.compile(
+    r"""(?:^|[:;])\s*(?:print|exec)(?:\s+[\w"'\[{]|["']|\s*>>)|^\s*except\s+[\w.()\s,]+,\s*\w+\s*:|^\s*raise\s+[\w.]+\s*,"""
+    r"""|^[^#"']*(?:`.+`|<>|\b0\d*[1-7]\d*\b(?![.\w])|\b\d+L\b|\b[uU][rR]["'])|\blambda\s*\(|\bdef\s+\w+\(.*,\s*\(\w+,"""
+)
+_NEWER = re.compile(
+    r"""^\s*type\s+\w+.*=|\b(?:def|class)\s+\w+\s*\[|\bexcept\s*\*|[\[:]\s*\*\w|\b[rR]?[fFtT][rR]?["']"""
+)
+
+
+class Python2Source(InvalidSyntax):
+    pass
+
+
+def syntax_error(source: Source) -> InvalidSyntax | None:
+    """What the running Python says is wrong with the text, if anything."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            ast.parse(source.text)
+    except SyntaxError as error:
+        location = Location(error.lineno or 1, max(error.offset or 1, 1))
+        if _PYTHON_2.search(source.line(location.row)[:500]):
+            return Python2Source(
+                "this is Python 2 source, which tf-lint cannot read", location, "convert the file to Python 3 first")
+        return InvalidSyntax(f"syntax error: {error.msg}", location)
+    except (ValueError, MemoryError, RecursionError) as error:
+        return InvalidSyntax(f"syntax error: {str(error) or 'too complex for Python to parse'}")
+    return None
+
+
+def may_be_newer_syntax(source: Source, error: InvalidSyntax) -> bool:
+    """Whether a later Python than the one that runs us might accept the row."""
+    return not isinstance(error, Python2Source) and _NEWER.search(source.line(error.location.row)[:500]) is not None

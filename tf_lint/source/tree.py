@@ -1,0 +1,120 @@
+"""A parsed file, and where each of its nodes stands in the text."""
+from __future__ import annotations
+
+import bisect
+import functools
+import itertools
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import libcst as cst
+from libcst._nodes.internal import CodegenState
+
+from tf_lint.source.problems import InvalidSyntax
+from tf_lint.source.syntax import syntax_error
+from tf_lint.source.text import Source
+
+# Valid Python that LibCST rejects, each with a stand-in of the same length.
+_STAND_INS = (
+    (re.compile(r"(?m)^([ \t]*)\\(?=\r?$)"), r"\1 "),
+    (re.compile(r"(?m)^([ \t]*)\((\w+)\)(?=[ \t]*:)"), r"\1\2  "),
+)
+_INK = re.compile(r"[^\s\\]")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class Tree:
+    """Positions cost a pass over the whole tree, so they are found when one is first asked for."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._parsed_text, self.module = _parse(source)
+
+    def __contains__(self, node: object) -> bool:
+        return node in self._printer.outer
+
+    def span(self, node: cst.CSTNode, parentheses: bool = False) -> Span:
+        """From the node's first character to its last, by default without the parentheses around it."""
+        printer = self._printer
+        first, last = printer.outer[node] if parentheses else printer.inner.get(node) or printer.outer[node]
+        start, end = self._ink_before_token[first], self._ink_before_token[last]
+        if start == end:
+            offset = self._ink[start - 1] + 1 if start else 0
+            return Span(offset, offset)
+        return Span(self._ink[start], self._ink[end - 1] + 1)
+
+    def text(self, node: cst.CSTNode) -> str:
+        start, end = self.span(node, parentheses=True)
+        return self.source.text[start:end]
+
+    def has_comment(self, span: Span) -> bool:
+        starts = self._comment_starts
+        return bisect.bisect_left(starts, span.start) != bisect.bisect_left(starts, span.end)
+
+    @functools.cached_property
+    def _printer(self) -> _Printer:
+        printer = _Printer(self.module)
+        self.module._codegen(printer)
+        return printer
+
+    # LibCST does not print all white space back as it was. Every other character keeps its order,
+    # so the nth such character of the printed tree is the nth of the file.
+    @functools.cached_property
+    def _ink(self) -> list[int]:
+        return [match.start() for match in _INK.finditer(self._parsed_text)]
+
+    @functools.cached_property
+    def _ink_before_token(self) -> list[int]:
+        ink_in = functools.cache(lambda token: len(_INK.findall(token)))
+        return [0, *itertools.accumulate(map(ink_in, [*self._printer.tokens, ""]))]
+
+    @functools.cached_property
+    def _comment_starts(self) -> list[int]:
+        return sorted(self.span(node).start for node in self._printer.outer if type(node) is cst.Comment)
+
+
+class _Printer(CodegenState):
+    """Records the tokens that each node prints. This takes an eighth of the time of `PositionProvider`."""
+
+    def __init__(self, module: cst.Module) -> None:
+        super().__init__(module.default_indent, module.default_newline)
+        self.outer: dict[cst.CSTNode, tuple[int, int]] = {}
+        self.inner: dict[cst.CSTNode, tuple[int, int]] = {}
+        self._starts: list[int] = []
+
+    def before_codegen(self, node: cst.CSTNode) -> None:
+        self._starts.append(len(self.tokens))
+
+    def after_codegen(self, node: cst.CSTNode) -> None:
+        self.outer[node] = self._starts.pop(), len(self.tokens)
+
+    @contextmanager
+    def record_syntactic_position(
+        self, node: cst.CSTNode, *, start_node: cst.CSTNode | None = None, end_node: cst.CSTNode | None = None,
+    ) -> Iterator[None]:
+        start = len(self.tokens)
+        yield
+        self.inner[node] = start, len(self.tokens)
+
+
+def _parse(source: Source) -> tuple[str, cst.Module]:
+    text = re.sub(r"\r(?!\n)", "\n", source.text)
+    try:
+        return text, cst.parse_module(text)
+    except (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError, SyntaxError, ValueError) as error:
+        cause = str(getattr(error, "message", error))
+    problem = syntax_error(source)
+    if problem is not None:
+        raise problem
+    for pattern, stand_in in _STAND_INS:
+        text = pattern.sub(stand_in, text)
+    try:
+        return text, cst.parse_module(text)
+    except (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError, SyntaxError, ValueError):
+        raise InvalidSyntax(f"Python accepts this file, but LibCST cannot parse it: {cause}") from None

@@ -1,0 +1,1 @@
+"""Abstract values: what is known of an object without running the program."""

@@ -1,0 +1,121 @@
+"""Tensors, NumPy arrays, and the objects that describe them."""
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from tf_lint.values.base import Const, Holder, Value, clock
+from tf_lint.values.dtypes import DTypeName
+from tf_lint.values.heap import Heap, Joiner
+from tf_lint.values.shapes import MAX_RANK, Dim, Dims, Shape, join_shapes, show_shape, without_dynamic
+
+
+class Shaped(Value, Holder):
+    """A tensor or an array. Its attributes are its slots, because `set_shape` changes a tensor in place."""
+
+    unranked = False
+    """Whether TensorFlow itself does not know the rank."""
+
+    def __init__(self, dtype: DTypeName = None, shape: Shape = None, content: Dims | None = None) -> None:
+        self.dtype = dtype
+        self.shape = shape if shape is None or len(shape) <= MAX_RANK else None
+        self.content = content
+        """The elements of a short integer vector or scalar, such as the result of `tf.shape`."""
+        self.born = next(clock)
+
+    @property
+    def slots(self) -> dict[Any, Any]:  # type: ignore[override]
+        return self.__dict__
+
+    @property
+    def rank(self) -> int | None:
+        return None if self.shape is None else len(self.shape)
+
+    @property
+    def scalar(self) -> Dim:
+        """The value of an integer scalar."""
+        return self.content[0] if self.shape == () and self.content else None
+
+    def describe(self) -> str:
+        if self.shape is None:
+            return f"{self.dtype} tensor" if self.dtype else "a tensor"
+        return (self.dtype or "tensor") + show_shape(self.shape)
+
+    def join(self, other: Value, joiner: Joiner) -> Value | None:
+        if not isinstance(other, Shaped) or isinstance(self, Array) != isinstance(other, Array):
+            return None
+        kind = type(self) if type(self) is type(other) else Array if isinstance(self, Array) else Tensor
+        dtype = self.dtype if self.dtype == other.dtype else None
+        joined = kind(dtype, join_shapes(self.shape, other.shape), join_shapes(self.content, other.content))
+        joined.unranked, joined.origin = self.unranked and other.unranked, self.origin
+        return self if self._facts() == joined._facts() else joined
+
+    def _facts(self) -> tuple[object, ...]:
+        return type(self), self.dtype, self.shape, self.content, self.unranked
+
+    def join_slot(self, key: Hashable, first: Any, second: Any, joiner: Joiner) -> Any:
+        return False if key == "unranked" else join_shapes(first, second)
+
+
+class Tensor(Shaped):
+    def forget(self, heap: Heap) -> Iterable[Value]:
+        if self.unranked:
+            heap.write(self, "unranked", False)
+        elif self.shape != without_dynamic(self.shape):
+            heap.write(self, "shape", without_dynamic(self.shape))
+        return ()
+
+
+class Variable(Tensor):
+    pass
+
+
+class Array(Shaped):
+    """A NumPy array or scalar."""
+
+    def describe(self) -> str:
+        return super().describe().replace("a tensor", "an array").replace("tensor", "array")
+
+    def forget(self, heap: Heap) -> Iterable[Value]:
+        if self.content is not None:
+            heap.write(self, "content", None)
+        return ()
+
+
+def unranked_tensor(dtype: DTypeName) -> Tensor:
+    tensor = Tensor(dtype)
+    tensor.unranked = True
+    return tensor
+
+
+def like(tensor: Shaped, dtype: DTypeName) -> Tensor:
+    """The result of an elementwise operation."""
+    return unranked_tensor(dtype) if tensor.unranked else Tensor(dtype, tensor.shape)
+
+
+class Dimension(Const):
+    """An item of a TensorShape: an int, or under version 1 behaviour an object that acts like one."""
+
+
+class TensorShape(Value):
+    def __init__(self, shape: Shape, unranked: bool = False) -> None:
+        self.shape = shape
+        self.unranked = unranked
+
+    def describe(self) -> str:
+        return f"TensorShape({show_shape(self.shape)})"
+
+    def join(self, other: Value, joiner: Joiner) -> Value | None:
+        if not isinstance(other, TensorShape):
+            return None
+        shape, unranked = join_shapes(self.shape, other.shape), self.unranked and other.unranked
+        return self if (shape, unranked) == (self.shape, self.unranked) else TensorShape(shape, unranked)
+
+
+class TensorSpec(Value):
+    def __init__(self, tensor: Tensor) -> None:
+        self.tensor = tensor
+        """A tensor such as tracing makes from the spec."""
+
+    def describe(self) -> str:
+        return f"TensorSpec({self.tensor.describe()})"
