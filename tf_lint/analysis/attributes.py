@@ -27,9 +27,8 @@ def get_attribute(m: Machine, value: Value, name: str) -> Value:
         return _of_instance(m, value, name)
     if isinstance(value, Super):
         order = value.instance.cls.order if value.instance.cls else []
-        return _bound(
-            m, value.instance, name, order[order.index(value.after) + 1 :] if value.after in order else [UNKNOWN]
-        )
+        later = order[order.index(value.after) + 1:] if value.after in order else [UNKNOWN]
+        return _bound(m, value.instance, name, later)
     if isinstance(value, Class):
         return _of_class(m, value, name)
     if isinstance(value, Module):
@@ -89,6 +88,8 @@ def _of_instance(m: Machine, instance: Instance, name: str) -> Value:
     own: Value | None = instance.slots.get(name)
     if own is not None:
         return instance.unknown_attribute(name) if own is UNKNOWN else own
+    if name == "__dict__":
+        m.heap.escape([instance])
     if instance.cls is None:
         return instance.unknown_attribute(name)
     return instance.cls if name == "__class__" else _bound(m, instance, name, instance.cls.order)

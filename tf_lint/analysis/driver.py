@@ -100,8 +100,9 @@ class ModuleVisitor(cst.CSTVisitor):
                       arguments=self._unknown_arguments(function))
         traced = function.traced
         mode = m.switches.traced_mode if traced else Mode.EITHER
-        recording = m.heap.recording() if function.summary.has_closures else contextlib.nullcontext([])
-        with m.in_mode(mode, autograph=bool(traced and traced.autograph and mode is Mode.GRAPH)), recording as history:
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(m.in_mode(mode, autograph=bool(traced and traced.autograph and mode is Mode.GRAPH)))
+            history = stack.enter_context(m.heap.recording()) if function.summary.has_closures else []
             run_frame(m, frame, function)
         for inner in self._end_run(function, outermost, history):
             mark = m.heap.mark()

@@ -13,9 +13,9 @@ import libcst as cst
 _CHILD_FIELDS = frozenset(
     """
     args annotation bases body cases cause comparator comparisons decorator decorators default elements elt exc
-    expression finalbody for_in func guard handlers ifs inner_for_in item items iter key keywords kwonly_params kwds left
-    lower msg orelse params parts pattern patterns posonly_params right slice star_arg star_kwarg step subject target
-    targets test type upper value
+    expression finalbody for_in func guard handlers ifs inner_for_in item items iter key keywords kwonly_params kwds
+    left lower msg orelse params parts pattern patterns posonly_params right slice star_arg star_kwarg step subject
+    target targets test type upper value
 """.split()
 )
 _LEAVES = (cst.Name, cst.SimpleString, cst.BaseNumber, cst.FormattedStringText, cst.Import, cst.ImportFrom)

@@ -4,7 +4,7 @@ from __future__ import annotations
 import libcst as cst
 
 from tf_lint.api.signature import Signature
-from tf_lint.fixes.expressions import Expression
+from tf_lint.fixes.expressions import Expression, separated
 from tf_lint.fixes.patches import Patch, Withheld
 from tf_lint.source.tree import Span, Tree
 
@@ -54,7 +54,14 @@ class Call:
         last = self.node.args[-1].value
         if isinstance(last, cst.GeneratorExp) and not last.lpar:
             raise Withheld
-        end = self.tree.span(last, parentheses=True).end
+        source, end = self.tree.source, self.tree.span(last, parentheses=True).end
+        start = source.location(self.tree.span(self.node.args[-1]).start)
+        indent = source.line(start.row)[:start.column - 1]
+        closing_row = source.location(self.tree.span(self.node).end).row
+        if isinstance(self.node.args[-1].comma, cst.Comma) and indent.isspace() and source.text[end] == "," and (
+                closing_row > source.location(end).row):  # One argument a line.
+            offset = source.row_starts[closing_row - 1]
+            return [Patch(offset, offset, f"{indent}{parameter}={text},{source.newline}")]
         return [Patch(end, end, f", {parameter}={text}")]
 
 
@@ -71,8 +78,3 @@ def method_to_function(tree: Tree, member: cst.Attribute, call: cst.Call | None,
         Patch(receiver.start, receiver.start, separated(text, receiver.start, function + "(")),
         Patch(dot, end, rest),
     ]
-
-
-def separated(text: str, offset: int, addition: str) -> str:
-    """`return(x).y` has no space to keep a new name apart from the keyword."""
-    return " " + addition if text[offset - 1:offset].isalnum() else addition

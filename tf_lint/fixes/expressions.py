@@ -19,6 +19,9 @@ class Expression:
     def text(self) -> str:
         return self.tree.text(self.node)
 
+    def lambda_body(self) -> Expression | None:
+        return Expression(self.tree, self.node.body) if isinstance(self.node, cst.Lambda) else None
+
     def replace(self, text: str) -> list[Patch]:
         return [self._replace(self.span, text)]
 
@@ -43,10 +46,15 @@ class Expression:
             item = self.tree.span(node.elements[0].value, parentheses=True)
             around = Span(self.span.start, item.start), Span(item.end, self.span.end)
             if not any(map(self.tree.has_comment, around)) and not isinstance(node.elements[0].value, cst.NamedExpr):
-                return [Patch(*span, "") for span in around]
+                return [Patch(*around[0], separated(self.tree.source.text, self.span.start, "")), Patch(*around[1], "")]
         return self.append("[0]")
 
     def _replace(self, span: Span, text: str) -> Patch:
         if self.tree.has_comment(span):
             raise Withheld
         return Patch(*span, text)
+
+
+def separated(text: str, offset: int, addition: str) -> str:
+    """`return(x).y` has no space to keep a new name apart from the keyword."""
+    return " " + addition if text[offset - 1:offset].isalnum() else addition

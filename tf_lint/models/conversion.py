@@ -43,8 +43,8 @@ def read_literal(value: Value) -> Literal:
     for row in rows[1:]:
         if shapes_conflict(inner, row.shape):
             raise NotATensor(
-                f"a {type(value).__name__.lower()} with items of shapes {show_shape(inner)} and {show_shape(row.shape)} "
-                "cannot become one tensor",
+                f"a {type(value).__name__.lower()} with items of shapes {show_shape(inner)} and "
+                f"{show_shape(row.shape)} cannot become one tensor",
                 "give the items one shape, or keep them apart in a tuple",
                 [about(value, "it")],
             )

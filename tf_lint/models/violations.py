@@ -96,6 +96,8 @@ class SignatureMismatch(Violation):
     """What `fn` returns, as a structure of dtypes."""
     parameter = "dtype"
     only_repair = True
+    wraps_declared = False
+    """Whether `fn` returns the declared structure inside a list or tuple of one."""
 
 
 class DeprecatedSignatureKeyword(Violation):

@@ -9,13 +9,15 @@ from tf_lint.findings import Location
 from tf_lint.source.problems import InvalidSyntax
 from tf_lint.source.text import Source
 
-_PYTHON_2 = re.compile(
-    r"""(?:^|[:;])\s*(?:print|exec)(?:\s+[\w"'\[{]|["']|\s*>>)|^\s*except\s+[\w.()\s,]+,\s*\w+\s*:|^\s*raise\s+[\w.]+\s*,"""
-    r"""|^[^#"']*(?:`.+`|<>|\b0\d*[1-7]\d*\b(?![.\w])|\b\d+L\b|\b[uU][rR]["'])|\blambda\s*\(|\bdef\s+\w+\(.*,\s*\(\w+,"""
-)
-_NEWER = re.compile(
-    r"""^\s*type\s+\w+.*=|\b(?:def|class)\s+\w+\s*\[|\bexcept\s*\*|[\[:]\s*\*\w|\b[rR]?[fFtT][rR]?["']"""
-)
+_PYTHON_2 = re.compile(r"""
+    (?:^|[:;])\s*(?:print|exec)(?:\s+[\w"'\[{]|["']|\s*>>)
+    | ^\s*except\s+[\w.()\s,]+,\s*\w+\s*: | ^\s*raise\s+[\w.]+\s*,
+    | ^[^#"']*(?:`.+`|<>|\b0\d*[1-7]\d*\b(?![.\w])|\b\d+L\b|\b[uU][rR]["'])
+    | \blambda\s*\( | \bdef\s+\w+\(.*,\s*\(\w+,
+""", re.VERBOSE)
+_NEWER = re.compile(r"""
+    ^\s*type\s+\w+.*= | \b(?:def|class)\s+\w+\s*\[ | \bexcept\s*\* | [\[:]\s*\*\w | \b[rR]?[fFtT][rR]?["']
+""", re.VERBOSE)
 
 
 class Python2Source(InvalidSyntax):

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 from tf_lint.models.context import Context, Mode
 from tf_lint.models.conversion import as_dtype, as_tensor, converts_to
+from tf_lint.models.python import operators
 from tf_lint.models.registry import model
 from tf_lint.models.tensorflow.callbacks import invoke
 from tf_lint.models.tensorflow.elems import Elems, over_elems
@@ -41,7 +42,10 @@ def map_fn(ctx: Context, fn: Value, elems: Value, dtype: Value | None = None, in
                 problem if declared else problem + ", like `elems`", f"make `{parameter}=` describe what `fn` returns",
                 [Note(result.origin, f"`fn` returns {result.describe()}, from here")])
             fault.signature, fault.parameter = _true_signature(result, signature), parameter
-            fault.only_repair = not source.taken_whole
+            inner = NEST.children(result).get(0) if operators.length(result) == 1 else None
+            if inner is not None and NEST.is_structure(inner) and NEST.is_structure(signature):
+                fault.wraps_declared = _mismatch(inner, signature, "") is None
+            fault.only_repair = not (source.taken_whole or fault.wraps_declared)
             raise fault
         known_shapes = infer_shape is None or ctx.mode is Mode.EAGER
         return NEST.map_paths(

@@ -4,7 +4,8 @@
 match a tuple. With no signature, the result must be like one element of `elems`.
 
 The fix writes the signature that the function really has. It is safe, unless `elems` is a list that the function
-never takes apart, since then the list may be the mistake.
+never takes apart, since then the list may be the mistake. A lambda that returns the declared structure inside a
+list of one loses that list instead, which keeps the result as the code after it expects.
 
 ## Bad
 
@@ -33,6 +34,9 @@ if TYPE_CHECKING:
 
 
 def write_signature(fault: SignatureMismatch, site: Site) -> Repair | None:
+    body = site.call()["fn"].lambda_body() if fault.wraps_declared else None
+    if body is not None:
+        return Repair("return the structure without the sequence around it", body.take_only_item(), safe=True)
     if fault.signature is None:
         return None
     text = site.names.write_dtypes(fault.signature)

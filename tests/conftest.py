@@ -1,0 +1,53 @@
+import pytest
+
+from tests.oracle import Oracle, interpreter_for, variable_for
+
+
+@pytest.fixture(scope="session")
+def tensorflow():
+    """`tensorflow(release)` is an Oracle for it. A test that needs a missing release is skipped."""
+    oracles = {}
+
+    def oracle_for(release):
+        if release not in oracles:
+            python = interpreter_for(release)
+            if python is None:
+                pytest.skip(f"needs TensorFlow {release}: run tools/make_envs.sh, or set {variable_for(release)}")
+            oracles[release] = Oracle(release, python)
+        return oracles[release]
+
+    yield oracle_for
+    for oracle in oracles.values():
+        oracle.close()
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """An empty repository as the working directory. `project(name, content)` writes a file in it."""
+    (tmp_path / ".git").mkdir()
+    monkeypatch.chdir(tmp_path)
+    for variable in ("VIRTUAL_ENV", "CONDA_PREFIX"):
+        monkeypatch.delenv(variable, raising=False)
+
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def cli(capfd):
+    """Runs `tf-lint` in this process, and gives its status, output and errors."""
+    from tf_lint.cli.main import main
+
+    def run(*arguments):
+        try:
+            status = main(list(arguments))
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capfd.readouterr()
+
+    return run

@@ -1,0 +1,47 @@
+"""What several test files share."""
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import tf_lint
+
+ROOT = Path(__file__).resolve().parents[1]
+FIXTURES = ROOT / "fixtures"
+IMPORTS = "import numpy as np\nimport tensorflow as tf\n"
+
+UNEVEN = "import tensorflow as tf\ntf.split(tf.ones([5, 30]), 4, axis=1)\n"
+"""TFL301 at 2:1, with an unsafe fix."""
+FIXABLE = "import tensorflow as tf\nshapes = tf.data.Dataset.range(3).output_shapes\n"
+"""TFL101 at 2:10, with a safe fix."""
+FIXED = "import tensorflow as tf\nshapes = tf.compat.v1.data.get_output_shapes(tf.data.Dataset.range(3))\n"
+
+
+def release_of(source):
+    match = re.search(r"^# tensorflow: (\S+)", source, re.MULTILINE)
+    return match[1] if match else "2.22"
+
+
+def settings_for(source, **settings):
+    return tf_lint.Settings(**{"target_version": release_of(source), **settings})
+
+
+def check(source, **settings):
+    return tf_lint.check(source, settings=settings_for(source, **settings))
+
+
+def fix(source, **settings):
+    return tf_lint.fix(source, settings=settings_for(source, **settings))
+
+
+def codes(source, **settings):
+    return [finding.code for finding in check(source, **settings)]
+
+
+def errors(source, **settings):
+    return [finding for finding in check(source, **settings) if finding.severity == "error"]
+
+
+def run_module(module, *arguments, **options):
+    return subprocess.run([sys.executable, "-m", module, *map(str, arguments)], capture_output=True,
+                          **{"text": True, "timeout": 300, **options})

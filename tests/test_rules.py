@@ -1,0 +1,58 @@
+"""Each rule's docstring is its manual page, and its examples are tests."""
+import re
+
+import pytest
+
+from tests.support import IMPORTS, ROOT, check, codes, fix, release_of
+from tf_lint.models.violations import Violation
+from tf_lint.rules.catalog import all_rules, rule_for
+from tools.generate_rule_docs import pages
+
+ON_CODE = [pytest.param(rule, id=rule.code) for rule in all_rules() if not rule.code.startswith("TFL0")]
+
+
+def examples(rule):
+    bad, good = re.findall(r"```python\n(.*?)```", rule.manual, re.DOTALL)
+    return IMPORTS + bad, IMPORTS + good
+
+
+@pytest.mark.parametrize("rule", ON_CODE)
+def test_bad_example_is_reported_and_good_one_is_not(rule):
+    bad, good = examples(rule)
+    assert codes(bad) == [rule.code]
+    assert codes(good) == []
+    assert (check(bad)[0].fix is not None) == (rule.fix is not None)
+
+
+@pytest.mark.parametrize("rule", ON_CODE)
+def test_examples_on_tensorflow(tensorflow, rule):
+    bad, good = examples(rule)
+    real = tensorflow(release_of(bad))
+    assert (real.run(bad).error is not None) == (rule.severity == "error")
+    assert real.run(good).error is None, real.run(good).message
+    if rule.fix is not None:
+        result = fix(bad, unsafe_fixes=True)
+        assert (result.findings, real.run(result.source).error) == ([], None)
+
+
+def test_codes_and_names_are_unique_and_well_formed():
+    rules = all_rules()
+    assert len({rule.code for rule in rules}) == len({rule.name for rule in rules}) == len(rules)
+    assert all(re.fullmatch(r"TFL[0-6]\d\d [a-z0-9]+(-[a-z0-9]+)+", f"{rule.code} {rule.name}") for rule in rules)
+
+
+def test_a_rule_with_a_fix_documents_it():
+    assert [rule.code for rule in all_rules() if rule.fix and not re.search(r"\bfix\b.*safe", rule.manual, re.S)] == []
+
+
+def test_every_violation_has_a_rule():
+    kinds = Violation.__subclasses__()
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+    assert all(rule_for(kind) for kind in kinds if not kind.__subclasses__())
+
+
+def test_docs_are_up_to_date():
+    """If not, run `python tools/generate_rule_docs.py`."""
+    written = {path: path.read_text(encoding="utf-8") for path in (ROOT / "docs" / "rules").glob("*.md")}
+    assert written == pages()

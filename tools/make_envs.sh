@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Builds .envs/RELEASE for the older TensorFlow releases, where the tests and the table generator look for them.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# A Python of this version from PATH or pyenv, or else one from conda-forge.
+find_python() {
+    for candidate in "python$1" "${PYENV_ROOT:-$HOME/.pyenv}"/versions/"$1".*/bin/python; do
+        if "$candidate" -c "import venv, ensurepip" 2>/dev/null; then
+            echo "$candidate"
+            return
+        fi
+    done
+    if ! command -v micromamba >/dev/null; then
+        echo "needs Python $1 on PATH or in pyenv, or micromamba to fetch it" >&2
+        return 1
+    fi
+    micromamba create -q -y -p "$PWD/.envs/python$1" -c conda-forge "python=$1" >&2
+    echo "$PWD/.envs/python$1/bin/python"
+}
+
+build() {
+    local folder=".envs/$1" python
+    python=$(find_python "$2")
+    shift 2
+    "$python" -m venv "$folder"
+    "$folder/bin/python" -m pip install --quiet --upgrade pip
+    "$folder/bin/python" -m pip install --quiet --no-compile "$@"
+}
+
+build 1.15 3.7 tensorflow==1.15.5 "protobuf<3.21"
+build 2.15 3.11 tensorflow-cpu==2.15.1
