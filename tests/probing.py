@@ -11,7 +11,7 @@ from tf_lint.rules.catalog import rule_for
 from tf_lint.source.text import Source
 from tf_lint.source.tree import Tree
 from tf_lint.values.base import UNKNOWN, Const, Typed, Unknown
-from tf_lint.values.containers import Dict, List, Repeated, Seq, length_of
+from tf_lint.values.containers import AnySequence, Dict, List, Repeated, Seq, length_of
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.dtypes import DType
 from tf_lint.values.shapes import Dynamic, size_of
@@ -69,10 +69,12 @@ class Probe:
             specs = ", ".join(f"T({list(one.static)}, tf.{one.dtype})" for one in self.inputs)
             call = f"tf.function(probe, input_signature=[{specs}], autograph=False)({', '.join(ones)})"
         else:
-            places = "".join(
-                f"    {one.name} = v1.placeholder(tf.{one.dtype}, {list(one.static)})\n" for one in self.inputs
-            )
-            call = f"with tf.Graph().as_default():\n{places}    probe({', '.join(one.name for one in self.inputs)})"
+            lines = [f"{one.name} = v1.placeholder(tf.{one.dtype}, {list(one.static)})" for one in self.inputs]
+            feeds = ", ".join(f"{one.name}: np.zeros({one.shape})" for one in self.inputs)
+            lines += [f"value = probe({', '.join(one.name for one in self.inputs)})", "session = v1.Session()",
+                      "session.run([v1.global_variables_initializer(), v1.local_variables_initializer()])",
+                      f"session.run(value, {{{feeds}}})"]
+            call = "with tf.Graph().as_default():\n" + textwrap.indent("\n".join(lines), "    ")
         return PRELUDE + self.function("probe") + call + "\n"
 
 
@@ -131,6 +133,12 @@ def covers(value, real):
             return value.shape is None
         return (kind == ("array" if isinstance(value, Array) else "tensor") and value.dtype in (None, real["dtype"])
                 and _covers_shape(value, real) and _covers_content(value.content, real["content"]))
+    if isinstance(value, AnySequence):
+        return (
+            kind in ("list", "tuple")
+            and len(value.items) == len(real["items"])
+            and all(map(covers, value.items, real["items"]))
+        )
     if isinstance(value, Seq):
         if kind != ("list" if isinstance(value, List) else "tuple") or length_of(value.items) not in (
             None,

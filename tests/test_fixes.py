@@ -36,8 +36,8 @@ SAFE = {
         "import tensorflow.compat.v1 as tf\ntf.data.get_output_types(tf.data.Dataset.range(1))\n",
     ),
     "import added once": (
-        '"""Doc."""\nfrom tensorflow.data import Dataset\n\nds = Dataset.range(1)\nds.output_shapes\nds.output_shapes\n',
-        f'"""Doc."""\nfrom tensorflow.data import Dataset\n{TF}\nds = Dataset.range(1)\n{SHAPES}(ds)\n{SHAPES}(ds)\n',
+        '"""Doc."""\nfrom tensorflow.data import Dataset\n\nd = Dataset.range(1)\nd.output_shapes\nd.output_shapes\n',
+        f'"""Doc."""\nfrom tensorflow.data import Dataset\n{TF}\nd = Dataset.range(1)\n{SHAPES}(d)\n{SHAPES}(d)\n',
     ),
     "tf is taken": (
         "from tensorflow.data import Dataset\ndef f(tf):\n    return Dataset.range(tf).output_shapes\n",

@@ -62,6 +62,21 @@ def fix(source: Source, settings: Settings, loader: ModuleLoader | None = None) 
         return FixResult(source.text, [], findings_for(problem, source, settings) + (original or []))
 
 
+def shapes(source: Source, settings: Settings) -> dict[int, list[str]]:
+    """What to say beside each row. Raises SourceProblem."""
+    from tf_lint.analysis.driver import analyse
+    from tf_lint.analysis.shapes import remarks
+    from tf_lint.api.table import table_for
+    from tf_lint.source.tree import Tree
+
+    def work() -> dict[int, list[str]]:
+        tree = Tree(source)
+        return remarks(analyse(tree, table_for(settings.target), observe=True, keras=settings.keras_version), tree)
+
+    limits.check_limits(source.text)
+    return guarded(work)
+
+
 def is_applied(finding: Finding, settings: Settings) -> bool:
     """Whether `--fix` would repair it."""
     return finding.fix is not None and (finding.fix.applicability == "safe" or settings.unsafe_fixes)
@@ -117,4 +132,4 @@ def _analyse(source: Source, settings: Settings, loader: ModuleLoader | None) ->
     from tf_lint.source.tree import Tree
 
     tree, table = Tree(source), table_for(settings.target)
-    return report(analyse(tree, table, loader), tree, table, settings)
+    return report(analyse(tree, table, loader, keras=settings.keras_version), tree, table, settings)

@@ -20,6 +20,8 @@ class Settings:
     select: tuple[str, ...] = ("ALL",)
     ignore: tuple[str, ...] = ()
     unsafe_fixes: bool = False
+    keras_version: int | None = None
+    """2 where tf-keras stands in for Keras 3, switched on outside the code."""
     source_version: str | None = None
     """The release that the code was written for, where that is not the target."""
 
@@ -27,6 +29,8 @@ class Settings:
         for version in (self.target_version, self.source_version):
             if version is not None:
                 parse_release(version)
+        if self.keras_version not in (None, 2, 3):
+            raise SettingsError(f"the version of Keras must be 2 or 3, not {self.keras_version!r}")
 
     @property
     def target(self) -> Release:

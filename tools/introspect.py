@@ -25,6 +25,7 @@ PRIVATE_MODULES = {
     "eager": "backprop context def_function",
     "util": "nest",
 }
+CONTRIB_MODULES = "data eager framework layers legacy_seq2seq losses metrics rnn seq2seq slim training"
 PUBLIC_MODULE = re.compile(r"_api\.v[12]|\.api\._v[12]|^keras(?!\.src)|^tensorboard\.summary\._tf")
 FIRST_CHOICE = ("tf.TensorSpec", "tf.keras.layers.Layer", "tf.keras.Model")
 
@@ -121,6 +122,26 @@ class Survey:
             elif id(value) in self.names:
                 self.table[path][member] = self.names[id(value)]
 
+    def walk_contrib(self):
+        """Only version 1 has it, and only its common parts are kept."""
+        root = "tf.compat.v1.contrib"
+        self.table["tf.compat.v1"]["contrib"] = self.constant(root, "module")
+        for name in CONTRIB_MODULES.split():
+            path = self.table[root][name] = self.constant(root + "." + name, "module")
+            for member, value in public_members(getattr(self.tf.contrib, name)):
+                full = path + "." + member
+                self.table[path][member] = self.name(value, full) if callable(value) else self.constant(full, "value")
+
+    def list_dtypes(self):
+        """`op.NAME` lists the dtypes that the operation's attribute `T` permits."""
+        registry = importlib.import_module("tensorflow.python.framework.op_def_registry")
+        find = getattr(registry, "get", None) or registry.get_registered_ops().get
+        for name in dir(self.tf.raw_ops):
+            for attribute in getattr(find(name), "attr", ()):
+                if attribute.name == "T" and attribute.allowed_values.list.type:
+                    dtypes = [self.tf.as_dtype(number).name for number in attribute.allowed_values.list.type]
+                    self.table["op." + name][""] = " ".join(["operation", "?"] + sorted(dtypes))
+
     def describe_class(self, name, cls):
         parents = [base for base in cls.__mro__[1:] if id(base) in self.names]
         self.table[name][""] = " ".join(
@@ -157,6 +178,9 @@ class Survey:
             for module in modules.split():
                 self.walk_private(package + "." + module)
         self.table["tf.compat.v1"]["python"] = "tf.python"
+        if tf.__version__.startswith("1."):
+            self.walk_contrib()
+        self.list_dtypes()
         for name, value in self.objects.items():
             if inspect.isclass(value):
                 self.describe_class(name, value)

@@ -12,8 +12,8 @@ def describe(value):
         return {"kind": "dict", "items": {str(key): describe(item) for key, item in value.items()}}
     if isinstance(value, (list, tuple)):
         return {"kind": "list" if isinstance(value, list) else "tuple", "items": [describe(item) for item in value]}
-    if isinstance(value, tf.compat.v2.data.Dataset):
-        return {"kind": "dataset", "element": describe(value.element_spec)}
+    if isinstance(value, (tf.compat.v2.data.Dataset, tf.data.DatasetSpec)):
+        return {"kind": "dataset", "element": describe(getattr(value, "_element_spec", None) or value.element_spec)}
     if isinstance(value, tf.TensorShape):
         return {"kind": "shape", "shape": None if value.rank is None else value.as_list()}
     if isinstance(value, tf.DType):
@@ -73,9 +73,10 @@ def _in_graph(function, inputs):
         fetches = _tensors(value)
         with tf.compat.v1.Session() as session:
             feeds = {place: _array(dtype, shape) for place, (dtype, shape, _) in zip(places, inputs)}
-            if tf.compat.v1.global_variables():
-                session.run(tf.compat.v1.global_variables_initializer(), feeds)
-            return describe(value), describe(session.run(fetches, feeds))
+            session.run(
+                [tf.compat.v1.global_variables_initializer(), tf.compat.v1.local_variables_initializer()], feeds
+            )
+            return describe(value), describe(session.run(fetches, feeds) if fetches else [])
 
 
 def _traced(function, inputs):
@@ -98,5 +99,5 @@ def run(function, mode, inputs):
         value, outputs = {"eager": _eagerly, "traced": _traced, "graph": _in_graph}[mode](function, inputs)
         outcome = {"error": None, "value": value, "outputs": outputs}
     except Exception as error:
-        outcome = {"error": "%s: %s" % (type(error).__name__, str(error)[-300:])}
+        outcome = {"error": "%s: %s" % (type(error).__name__, " ".join(str(error).split())[-600:])}
     print("\n@" + json.dumps(outcome))

@@ -9,13 +9,14 @@ from tf_lint.analysis.objects import Class, Function, Instance, Module, Super
 from tf_lint.analysis.rebinding import note_rebinding
 from tf_lint.models.registry import call_back
 from tf_lint.models.tensorflow.data.members import LEGACY_MEMBERS, has_member, legacy_member
-from tf_lint.values.base import UNKNOWN, Opaque, Typed, Unknown, Value
+from tf_lint.values.base import UNKNOWN, Detached, Opaque, Typed, Unknown, Value
 from tf_lint.values.callables import ClassMethod, Method, Property, StaticMethod, Symbol, Traced, Unconverted
 from tf_lint.values.containers import List, Tuple
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.tensors import Dimension, Shaped
 
 _PLAIN_BASES = frozenset({"builtins.object", "abc.ABC"})
+_LAYER = "tf.keras.layers.Layer"
 
 
 def get_attribute(m: Machine, value: Value, name: str) -> Value:
@@ -78,10 +79,14 @@ def find_in(m: Machine, order: Sequence[Value], name: str) -> Value | None:
 
 
 def _inherited(m: Machine, base: str, name: str) -> Value:
-    """A model of the member holds for the class that declares it, and for Keras's `Model`."""
-    bases = [base, "tf.keras.layers.Layer"] if base == "tf.keras.Model" else [base]
-    declared = (f"inherited {cls}.{name}" for cls in bases)
-    return next((Symbol(model) for model in declared if model in m.registry.models), UNKNOWN)
+    """A model of the member holds for the class that declares it, and for Keras's `Layer` and `Model` below it."""
+    for cls in {"tf.keras.Model": (base, _LAYER, "tf.Module"), _LAYER: (base, "tf.Module")}.get(base, (base,)):
+        member = f"inherited {cls}.{name}"
+        if member in m.registry.constants:
+            return m.registry.constants[member](m)
+        if member in m.registry.models:
+            return Symbol(member)
+    return UNKNOWN
 
 
 def _of_instance(m: Machine, instance: Instance, name: str) -> Value:
@@ -106,6 +111,8 @@ def _bound(m: Machine, instance: Instance, name: str, order: Sequence[Value]) ->
         return Method(
             Symbol("inherited tf.Module.__init__"), instance
         )  # Like `object`'s, it sets nothing that we read.
+    if type(member) is Detached:
+        return Opaque()
     if member is None or instance.cls is None or isinstance(member, Unknown):
         return instance.unknown_attribute(name)
     if instance.escaped and not isinstance(member, (StaticMethod, ClassMethod)):

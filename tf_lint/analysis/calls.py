@@ -7,6 +7,8 @@ from tf_lint.analysis.machine import Machine
 from tf_lint.analysis.objects import Class, Function, Instance
 from tf_lint.analysis.rebinding import check_callee
 from tf_lint.api.signature import Signature
+from tf_lint.models.context import Scoped
+from tf_lint.models.graphs import DEFAULT_SESSION
 from tf_lint.models.tensorflow.data.members import call_on_unknown
 from tf_lint.models.tensorflow.tracing import call_traced
 from tf_lint.models.violations import Violation
@@ -50,7 +52,7 @@ def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     if isinstance(model, str):
         return _call_library(m, model, arguments.after(callee))
     check_callee(m, callee)
-    call_unknown(m, [callee, *arguments.all()])
+    call_unknown(m, [callee, *arguments.all(), m.library.slots.get(DEFAULT_SESSION, UNKNOWN)])
     return call_on_unknown(callee) if isinstance(callee, Opaque) else Opaque()
 
 
@@ -86,7 +88,7 @@ def _what_a_library_can_change(values: list[Value]) -> list[Value]:
     found, seen = list[Value](), set()
     while values:
         value = values.pop()
-        if isinstance(value, (Function, Wrapper, Class, Instance, Stream, Opaque)):
+        if isinstance(value, (Function, Wrapper, Class, Instance, Stream, Opaque, Scoped)):
             found.append(value)
         elif isinstance(value, Container) and value not in seen:
             seen.add(value)

@@ -133,6 +133,8 @@ def with_(m: Machine, node: cst.With) -> bool:
             swallows |= expects_failure(name)
             if isinstance(manager, Scoped):
                 mode, entered = manager.mode, manager.entered
+                manager.enter(m)
+                stack.callback(manager.leave, m)
             else:  # It may be a graph's `as_default()`.
                 mode, entered = Mode.EITHER if m.mode is Mode.EAGER or "eager" in name else None, Opaque()
                 m.heap.escape([manager])

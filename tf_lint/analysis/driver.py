@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import libcst as cst
 
 from tf_lint.analysis.evaluator import Evaluator
-from tf_lint.analysis.facts import Assignment, Facts, Fault, Visit
+from tf_lint.analysis.facts import Assignment, Facts, Fault, Loss, Visit
 from tf_lint.analysis.functions import run_frame
 from tf_lint.analysis.machine import Caution, Event, Frame, Suspicion
 from tf_lint.analysis.objects import Class, Function, Instance, Module, Scope
@@ -37,9 +37,9 @@ class _Run:
 class ModuleVisitor(cst.CSTVisitor):
     """Takes over at the root, since the evaluator visits nodes in the order, and as often, as they run."""
 
-    def __init__(self, tree: Tree, table: Table, loader: ModuleLoader | None, observe: bool) -> None:
+    def __init__(self, tree: Tree, table: Table, loader: ModuleLoader | None, observe: bool, keras: int | None) -> None:
         super().__init__()
-        self.m = Evaluator(Module(tree), table, loader, observe)
+        self.m = Evaluator(Module(tree), table, loader, observe, keras)
         self.runs: list[_Run] = []
         self._selves: dict[Class, Instance] = {}
 
@@ -94,7 +94,7 @@ class ModuleVisitor(cst.CSTVisitor):
         if function.node in m.excused or function.node in m.covered and not again:
             return
         start = m.heap.mark()
-        m.caution = Caution()
+        m.caution, m.began = Caution(), start.time
         m.frame = Frame(function.scope, start)
         frame = Frame(Scope(function.summary, function.scope, m.module), start, function,
                       arguments=self._unknown_arguments(function))
@@ -130,6 +130,7 @@ class ModuleVisitor(cst.CSTVisitor):
     def facts(self) -> Facts:
         facts = Facts()
         visits: list[tuple[bool, Visit]] = []
+        assigned: set[cst.CSTNode] = set()
         for run in self.runs:
             if run.function is not None and run.function.node in self.m.excused:
                 continue
@@ -142,10 +143,17 @@ class ModuleVisitor(cst.CSTVisitor):
                     facts.faults.append(event)
                 elif isinstance(event, Visit):
                     visits.append((extra, event))
-                elif isinstance(event, Assignment):
+                elif isinstance(event, Assignment) and not (extra and event.target in assigned):
                     facts.assignments.append(event)
-        for node in {fault.visit.node for fault in facts.faults}:
-            facts.visits[node] = []
+                    assigned.update(() if extra else [event.target])
+                elif isinstance(event, Loss) and not extra:
+                    facts.losses.append(event)
+        if self.m.observe:
+            facts.library_calls = {visit.node: visit.api for _, visit in visits if visit.api}
+        for fault in facts.faults:
+            facts.visits[fault.visit.node] = []
+            if isinstance(place := getattr(fault.violation.remedy, "origin", None), cst.CSTNode):
+                facts.visits[place] = []
         for wanted in (False, True):
             unvisited = {node for node, found in facts.visits.items() if not found}
             for extra, visit in visits:
@@ -154,8 +162,9 @@ class ModuleVisitor(cst.CSTVisitor):
         return facts
 
 
-def analyse(tree: Tree, table: Table, loader: ModuleLoader | None = None, observe: bool = False) -> Facts:
-    """With `observe`, the facts include the value of each assignment."""
-    visitor = ModuleVisitor(tree, table, loader, observe)
+def analyse(tree: Tree, table: Table, loader: ModuleLoader | None = None, observe: bool = False,
+            keras: int | None = None) -> Facts:
+    """With `observe`, the facts include the value of each assignment. `keras` is the setting of that name."""
+    visitor = ModuleVisitor(tree, table, loader, observe, keras)
     tree.module.visit(visitor)
     return visitor.facts()

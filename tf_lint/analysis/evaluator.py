@@ -7,10 +7,10 @@ import libcst as cst
 
 from tf_lint.analysis import attributes, calls, compound, comprehensions, definitions, flow, statements
 from tf_lint.analysis.machine import Machine
-from tf_lint.analysis.objects import Class, Instance, Super
+from tf_lint.analysis.objects import Class, Function, Instance, Super
 from tf_lint.models.python import items
 from tf_lint.values.base import UNKNOWN, Typed, Value
-from tf_lint.values.callables import Arguments
+from tf_lint.values.callables import Arguments, Method, Traced
 from tf_lint.values.containers import Container, Items
 from tf_lint.values.tensors import Shaped
 
@@ -29,6 +29,13 @@ class Evaluator(Machine):
         call = self.visit.call
         test = call.args[0].value if call and call.args else self.visit.node
         return flow.undecided(self, test, flow.test_of(UNKNOWN, test), arms) or UNKNOWN
+
+    def parameters_of(self, function: Value) -> Sequence[str] | None:
+        while isinstance(function, (Method, Traced)):
+            function = function.function
+        if not isinstance(function, Function):
+            return None
+        return function.signature.positional + function.signature.keyword_only
 
     def iterate(self, value: Value) -> Items:
         return items.iterate(self, value)

@@ -10,7 +10,7 @@ from typing import Any
 
 import libcst as cst
 
-from tf_lint.analysis import flow
+from tf_lint.analysis import flow, observing
 from tf_lint.analysis.attributes import get_attribute
 from tf_lint.analysis.calls import call
 from tf_lint.analysis.facts import Visit
@@ -24,7 +24,7 @@ from tf_lint.models.python.items import get_item
 from tf_lint.models.registry import call_back
 from tf_lint.models.tensorflow.data.members import LEGACY_MEMBERS
 from tf_lint.models.violations import Violation
-from tf_lint.values.base import UNKNOWN, Const, Opaque, Typed, Unknown, Unsure, Value, bool_value, constant
+from tf_lint.values.base import UNKNOWN, Const, Opaque, Quotient, Typed, Unknown, Unsure, Value, bool_value, constant
 from tf_lint.values.callables import Arguments, Symbol
 from tf_lint.values.containers import MAX_ITEMS, Dict, Entries, Items, List, Slice, Tuple, concatenate, key_of, members
 
@@ -46,7 +46,7 @@ def expects_failure(name: str) -> bool:
 
 
 def made_at(node: cst.CSTNode, value: Value) -> Value:
-    if value.origin is None and not isinstance(value, Unknown):
+    if value.origin is None and (not isinstance(value, Unknown) or type(value) is Quotient):
         value.origin = node
     return value
 
@@ -197,7 +197,8 @@ def index_of(m: Machine, node: cst.Subscript) -> Value:
 @handles(EXPRESSIONS, cst.BinaryOperation)
 def binary(m: Machine, node: cst.BinaryOperation) -> Value:
     left, right = m.evaluate(node.left), m.evaluate(node.right)
-    return attempt(m, Visit(node), operators.binary, SYMBOLS[type(node.operator)], left, right)
+    m.record(visit := Visit(node, operands=(left, right)))
+    return attempt(m, visit, operators.binary, SYMBOLS[type(node.operator)], left, right)
 
 
 @handles(EXPRESSIONS, cst.UnaryOperation)
@@ -258,11 +259,14 @@ def call_expression(m: Machine, node: cst.Call) -> Value:
     callee = attribute(m, function, node) if type(function) is cst.Attribute else m.evaluate(function)
     if type(callee) is not Symbol and expects_failure(last_name(function)):
         with m.catching(ANY_EXCEPTION):
-            return attempt(m, Visit(node, node), call, callee, _arguments(m, node))
-    arguments = _arguments(m, node)
-    visit = Visit(node, node, callee.name if type(callee) is Symbol else None)
-    if visit.api:
-        m.record(visit)
+            return attempt(m, Visit(node, node), call, callee, _arguments(m, node, []))
+    operands: list[Value] = []
+    arguments = _arguments(m, node, operands)
+    m.record(visit := Visit(node, node, callee.name if type(callee) is Symbol else None, operands))
+    if m.observe:
+        return observing.watch_call(
+            m, node, callee, arguments, functools.partial(attempt, m, visit, call, callee, arguments)
+        )
     return attempt(m, visit, _call_as_converted if m.autograph else call, callee, arguments)
 
 
@@ -272,12 +276,13 @@ def _call_as_converted(m: Machine, callee: Value, arguments: Arguments) -> Value
     return call(m, callee, arguments)
 
 
-def _arguments(m: Machine, node: cst.Call) -> Arguments:
+def _arguments(m: Machine, node: cst.Call, operands: list[Value]) -> Arguments:
     positional: list[Value] = []
     keywords: dict[str, Value] = {}
     unresolved: list[Value] = []
     for argument in node.args:
         value = m.evaluate(argument.value)
+        operands.append(value)
         if argument.keyword is not None:
             keywords[argument.keyword.value] = value
         elif not argument.star:

@@ -21,6 +21,8 @@ class Visit:
     """The call that the node is, or whose function it is."""
     api: str | None = None
     """The library function that receives this call's arguments as they are written."""
+    operands: Sequence[Value] = ()
+    """The value of each of the call's arguments, or of an operator's two sides."""
 
 
 @dataclass(eq=False)
@@ -37,12 +39,22 @@ class Assignment(NamedTuple):
     target: cst.CSTNode
     value: Value
     description: str
-    """The value as it was then."""
+    """The value as it was then. Empty if it has nothing to do with tensors."""
+
+
+class Loss(NamedTuple):
+    """A place that got a tensor of known shape, and gave something of unknown shape."""
+
+    node: cst.CSTNode
+    reason: str
 
 
 @dataclass
 class Facts:
     faults: list[Fault] = field(default_factory=list)
     visits: dict[cst.CSTNode, list[Visit]] = field(default_factory=dict)
-    """For each node with a fault, all the evaluations that a fix there must suit."""
+    """For each node with a fault or a remedy, all the evaluations that a fix there must suit."""
+    library_calls: dict[cst.CSTNode, str] = field(default_factory=dict)
+    """When observing, each call of a library's function or class, with its name in the tables."""
+    losses: list[Loss] = field(default_factory=list)
     assignments: list[Assignment] = field(default_factory=list)

@@ -13,7 +13,7 @@ from tf_lint.analysis.summary import descendants, words_in
 from tf_lint.models.python.operators import truth
 from tf_lint.values.base import MISSING, UNKNOWN, Const, Holder, Typed, Value
 from tf_lint.values.callables import Symbol, Wrapper
-from tf_lint.values.containers import Items, List, Repeated, members
+from tf_lint.values.containers import Items, List, Repeated, length_of, members
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.heap import Path
 from tf_lint.values.tensors import Shaped
@@ -167,6 +167,7 @@ def blur(m: Machine, test: Test) -> list[tuple[Holder, str, Value, Value]]:
         vague: Value
         if isinstance(value, Shaped) and (value.dtype or value.shape is not None or value.unranked):
             vague = type(value)()
+            vague.promotes = value.promotes
         elif isinstance(value, Const) and value.kind in (int, float):
             vague = Typed(value.kind)
         elif isinstance(value, Dataset):
@@ -239,6 +240,10 @@ class Repetition:
     def over(self, source: Value, items: Items, bind: Callable[[Value], None]) -> bool:
         """Run a `for` loop's turns. Tells whether it can come to the end of its items."""
         done = 0
+        if isinstance(source, Const) and source.kind is range and (length_of(items) or 0) > MAX_UNROLLED:
+            # The first turn of a training loop has the batch's true size.
+            if not self.turn(lambda: bind(Const(source.value[0]))):
+                return False
         while isinstance(items, tuple) and len(items) <= MAX_UNROLLED and not self.m.out_of_steps:
             if isinstance(source, List) and source.items is not items:  # The body changed the list.
                 items, done = Repeated(self.m.heap.join([*items, *members(source.items)])), 0

@@ -20,13 +20,19 @@ _WHOLE_LIBRARIES = ("np", "builtins", "six", "abc", "typing")
 def import_module(m: Machine, name: str) -> Value:
     root, *path = name.split(".")
     value: Value
-    if root == "tensorflow":
+    if name.startswith("tensorflow.examples"):  # No part of the API, and so not in the tables.
+        value = Symbol("tensorflow")
+    elif root == "tensorflow":
         value = Symbol(m.table.root)
     elif root in ("keras", "tf_keras"):
         value = Symbol("tf.keras")
     elif root == "numpy":
         value = Symbol("np")
-    elif root not in ("tf", "np") and root.islower() and (root in m.registry.namespaces or root in _WHOLE_LIBRARIES):
+    elif (
+        root not in ("tf", "np")
+        and (root.islower() or root == "PIL")
+        and (root in m.registry.namespaces or root in _WHOLE_LIBRARIES)
+    ):
         value = Symbol(root)
     else:
         return _project_module(m, name)

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import libcst as cst
 
-from tf_lint.analysis.facts import Assignment, Fault, Visit
+from tf_lint.analysis.facts import Assignment, Fault, Loss, Visit
 from tf_lint.analysis.objects import Function, Module, Scope
 from tf_lint.api.table import Table
 from tf_lint.models.context import Context, Mode, Switches
 from tf_lint.models.registry import registry_for
-from tf_lint.models.violations import Note, Violation
+from tf_lint.models.violations import Note, Suspect, Violation
 from tf_lint.source.loader import ModuleLoader
 from tf_lint.values.base import Holder, Opaque, Unknown, Value
 from tf_lint.values.containers import Container, Misuse, Use
@@ -63,7 +63,7 @@ class Suspicion(NamedTuple):
     fault: Fault
 
 
-Event = Fault | Visit | Yield | Suspicion | Assignment
+Event = Fault | Visit | Yield | Suspicion | Assignment | Loss
 
 
 @dataclass
@@ -97,16 +97,21 @@ class Frame:
 
 
 class Machine(Context, abc.ABC):
-    def __init__(self, module: Module, table: Table, loader: ModuleLoader | None, observe: bool) -> None:
+    def __init__(self, module: Module, table: Table, loader: ModuleLoader | None, observe: bool,
+                 keras: int | None) -> None:
         self.module = module
         self.table = table
         self.loader = loader
         self.observe = observe
         self.registry = registry_for(table)
-        self.switches = Switches.named_by(module.summary.words, table)
+        self.switches = Switches.named_by(module.summary.words, table, keras)
         self.heap = Heap()
         self.library = Holder({})
         """The global mode, and the attributes that the program has set on library modules."""
+        self.discarded: cst.CSTNode | None = None
+        """The latest expression that stood as a statement."""
+        self.defers = False
+        self.began = 0
         self.imported: dict[str, Value] = {}
         self.frame = Frame(module.scope, self.heap.mark())
         self.visit = Visit(module.tree.module)
@@ -144,6 +149,14 @@ class Machine(Context, abc.ABC):
     @property
     def out_of_steps(self) -> bool:
         return self.steps > self.step_limit
+
+    def take_step(self) -> bool:
+        self.steps += 1
+        return not self.out_of_steps
+
+    @property
+    def place(self) -> object:
+        return self.visit.node
 
     @abc.abstractmethod
     def assign(self, target: cst.BaseExpression, value: Value) -> None:
@@ -190,7 +203,7 @@ class Machine(Context, abc.ABC):
     def fault_for(self, violation: Violation) -> Fault | None:
         """None where the program expects it, or may never get here with these values."""
         violation.__traceback__ = violation.__context__ = None
-        self.violations += not violation.concerns_api
+        self.violations += not violation.concerns_api and not isinstance(violation, Suspect)
         if not self.catches.isdisjoint(violation.raises | ANY_EXCEPTION):
             return None
         if self.caution.release_guarded and violation.concerns_api:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import libcst as cst
 
-from tf_lint.analysis import flow
+from tf_lint.analysis import flow, observing
 from tf_lint.analysis.attributes import set_attribute
 from tf_lint.analysis.expressions import attempt, index_of, item_of
 from tf_lint.analysis.facts import Assignment, Visit
@@ -44,6 +44,7 @@ def nothing(m: Machine, node: cst.CSTNode) -> bool:
 
 @handles(STATEMENTS, cst.Expr)
 def expression(m: Machine, node: cst.Expr) -> bool:
+    m.discarded = node.value
     return type(node.value) is cst.SimpleString or m.evaluate(node.value) is not NO_RETURN
 
 
@@ -55,7 +56,7 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
                 values.items, tuple) else UNKNOWN)
         return
     if m.observe:
-        m.record(Assignment(target, value, value.describe()))
+        m.record(Assignment(target, value, observing.description(value)))
     if isinstance(target, cst.Name):
         bind(m, target.value, value, target)
     elif isinstance(target, cst.Attribute):

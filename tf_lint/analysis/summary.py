@@ -106,7 +106,7 @@ class Summary:
     def __init__(self, module: cst.Module) -> None:
         self.scopes: dict[cst.CSTNode, ScopeSummary] = {}
         self.words: set[str] = set()
-        """Every attribute that is named, and every name that is called or imported."""
+        """Every attribute and keyword that is named, and every name that is called or imported."""
         self.set_on_self: set[str] = set()
         self.set_on_others: set[str] = set()
         self.function_names: set[str] = set()
@@ -183,10 +183,14 @@ class Summary:
             self.words.add(node.func.value)
             if node.func.value == "setattr" and len(node.args) > 1 and type(node.args[1].value) is cst.SimpleString:
                 self.set_on_others.add(node.args[1].value.raw_value)
-        arguments = [argument.value for argument in node.args]
+        arguments = []
+        for argument in node.args:
+            arguments.append(argument.value)
+            if argument.keyword is not None:
+                self.words.add(argument.keyword.value)
         if not dotted_name(node.func).startswith(("tf.", "np.")):
-            for argument in arguments:
-                self._touch(argument)
+            for value in arguments:
+                self._touch(value)
         self._walk_all((node.func, *arguments))
 
     def _assignment(self, node: cst.Assign) -> None:
@@ -221,6 +225,8 @@ class Summary:
     def _import(self, node: cst.Import | cst.ImportFrom) -> None:
         for alias in () if isinstance(node.names, cst.ImportStar) else node.names:
             self.words.add(last_name(alias.name))
+            package = dotted_name(node.module if isinstance(node, cst.ImportFrom) else alias.name).partition(".")[0]
+            self.words.add("import keras" if package == "keras" else package)
             name = last_name(alias.asname.name) if alias.asname else dotted_name(alias.name).partition(".")[0]
             self._scope.bound.setdefault(name, alias)
 
@@ -255,6 +261,10 @@ class Summary:
         outer.rebinds |= inner.rebinds
         outer.touches |= inner.touches - inner.bound.keys()
 
+    def _string(self, node: cst.SimpleString) -> None:
+        if node.value[1:-1] == "TF_USE_LEGACY_KERAS":
+            self.words.add(node.value[1:-1])
+
     def _nothing(self, node: cst.CSTNode) -> None:
         pass
 
@@ -262,7 +272,7 @@ class Summary:
 _SPECIAL: dict[type, Callable[[Summary, Any], None]] = {
     cst.Attribute: Summary._attribute, cst.Call: Summary._call, cst.Assign: Summary._assignment,
     cst.While: Summary._while, cst.MatchCase: Summary._match_case, cst.Yield: Summary._yield,
-    **dict.fromkeys((cst.SimpleString, cst.Integer, cst.Float), Summary._nothing),
+    cst.SimpleString: Summary._string, **dict.fromkeys((cst.Integer, cst.Float), Summary._nothing),
     **dict.fromkeys((cst.AugAssign, cst.AnnAssign, cst.NamedExpr, cst.For, cst.Del), Summary._with_target),
     **dict.fromkeys((cst.WithItem, cst.ExceptHandler, cst.ExceptStarHandler), Summary._with_alias),
     **dict.fromkeys((cst.Import, cst.ImportFrom), Summary._import),

@@ -22,5 +22,6 @@ class Release(NamedTuple):
 
 
 OLDEST = Release(1, 15)
+FIRST_WITH_KERAS_3 = Release(2, 16)
 NEWEST = Release(2, 22)
 PUBLISHED = (*(Release(1, minor) for minor in range(16)), *(Release(2, minor) for minor in range(NEWEST.minor + 1)))

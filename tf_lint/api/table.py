@@ -2,8 +2,8 @@
 
 `data/tensorflow.txt` starts with the releases that were surveyed. Each other line is an object's
 name, a tab, and a JSON object keyed by release range. Within a range, the key "" holds
-`KIND [SIGNATURE] [BASE ...]`. Every other key is a member, and holds the name of the object that it
-refers to, or "" when that is `NAME.MEMBER`. A line is parsed when it is first needed.
+`KIND [SIGNATURE] [BASE ...]`, where an operation has its dtypes for bases. Every other key is a member, and holds the
+name of the object that it refers to, or "" when that is `NAME.MEMBER`. A line is parsed when it is first needed.
 """
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from tf_lint.api.signature import Signature, parse_signature
 @dataclass(frozen=True)
 class Entry:
     kind: str
-    """module, class, function, method, property, dtype or value."""
+    """module, class, function, method, property, dtype, value or operation."""
     signature: Signature | None
     bases: tuple[str, ...]
     members: dict[str, str]
@@ -110,6 +110,12 @@ class Table:
 
     def is_subclass(self, name: str, base: str) -> bool:
         return name == base or any(base in entry.bases for entry in self.entries(name))
+
+    def rejects_dtype(self, operation: str, dtype: str) -> bool:
+        """Whether the op registry of every neighbour does."""
+        entries = self.entries("op." + operation)
+        return self.reliable and len(entries) == len(self.neighbours) and all(
+            dtype not in entry.bases for entry in entries)
 
     def public_names(self, module: str) -> set[str]:
         return {name for entry in self.entries(module) for name in entry.members}

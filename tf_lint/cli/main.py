@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from tf_lint.cli import check, rule
+from tf_lint.cli import check, rule, shapes
 from tf_lint.cli.formats import FORMATS
 from tf_lint.cli.terminal import say
 from tf_lint.project.config import read_patterns, read_release, read_selectors
@@ -93,6 +93,11 @@ def _parser() -> _Parser:
     _add_check_options(checking)
     _add_project_options(checking)
     checking.set_defaults(run=check.run)
+
+    showing = commands.add_parser("shapes", help="show a file with the dtype and shape beside each assignment")
+    showing.add_argument("file", metavar="FILE", help="or - for standard input")
+    _add_project_options(showing)
+    showing.set_defaults(run=shapes.run)
 
     explaining = commands.add_parser("rule", help="explain a rule, or list them all")
     explaining.add_argument("rule", nargs="?", metavar="CODE or NAME")

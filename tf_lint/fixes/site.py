@@ -1,32 +1,62 @@
 """The place of a fault, as a rule's fix sees it."""
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping, Sequence
+
 import libcst as cst
 
-from tf_lint.analysis.facts import Fault
+from tf_lint.analysis.facts import Fault, Visit
 from tf_lint.api.table import Table
+from tf_lint.fixes import remedies
 from tf_lint.fixes.arguments import Call, method_to_function
+from tf_lint.fixes.expressions import Expression
 from tf_lint.fixes.names import Names
-from tf_lint.fixes.patches import Patch, Withheld
+from tf_lint.fixes.patches import Patch, Repair, Withheld
 from tf_lint.source.tree import Tree
+from tf_lint.values.base import Value
+from tf_lint.values.containers import Dict, Seq
 
 
 class Site:
-    def __init__(self, tree: Tree, table: Table, fault: Fault) -> None:
+    def __init__(self, tree: Tree, table: Table, fault: Fault, visits: Mapping[cst.CSTNode, Sequence[Visit]]) -> None:
         self.tree = tree
         self.table = table
         self.fault = fault
+        self.visits = visits
         self.names = Names(tree, table, fault.names, fault.visit.node)
+
+    def remedy(self) -> Repair | None:
+        """The repair that the model proposes."""
+        return remedies.write(self.fault.violation.remedy, self)
 
     def call(self) -> Call:
         """The call that fails, provided that the library receives its arguments as they are written."""
-        visit = self.fault.visit
-        if visit.call is None or visit.api is None or self.fault.violation.api not in (None, visit.api):
+        if self.fault.violation.api not in (None, self.fault.visit.api):
             raise Withheld
-        entries = self.table.entries(visit.api)
-        if not entries or entries[-1].signature is None:
+        return self._call_of(self.fault.visit)
+
+    def call_at(self, origin: object) -> Call:
+        """The call that made a value, provided that it made no other."""
+        visits = self.visits.get(origin, ()) if isinstance(origin, cst.CSTNode) and origin in self.tree else ()
+        if not visits or len(visits) > len(self.visits[self.fault.visit.node]):
+            raise Withheld
+        return self._call_of(visits[0])
+
+    def _call_of(self, visit: Visit) -> Call:
+        entries = self.table.entries(visit.api) if visit.api else ()
+        if visit.call is None or not entries or entries[-1].signature is None:
             raise Withheld
         return Call(self.tree, visit.call, entries[-1].signature)
+
+    def operand(self, value: Value) -> Expression:
+        """The one part of the failing call or operation that has this value."""
+        visit, node = self.fault.visit, self.fault.visit.node
+        parts = [node.left, node.right] if isinstance(node, cst.BinaryOperation) else [
+            argument.value for argument in (visit.call.args if visit.call else ())]
+        found = [part for pair in zip(parts, visit.operands) for part in _expressions_for(value, *pair)]
+        if len(found) != 1:
+            raise Withheld
+        return Expression(self.tree, found[0])
 
     def member_to_function(self, function: str, called: bool) -> list[Patch]:
         """Hand the object whose member fails to a function instead."""
@@ -34,3 +64,15 @@ class Site:
         if not isinstance(node, cst.Attribute) or called and call is None:
             raise Withheld
         return method_to_function(self.tree, node, call if called else None, self.names.spell(function))
+
+
+def _expressions_for(wanted: Value, node: cst.BaseExpression, value: Value) -> Iterator[cst.BaseExpression]:
+    if value is wanted:
+        yield node
+    elif isinstance(node, (cst.List, cst.Tuple, cst.Dict)) and isinstance(value, (Seq, Dict)):
+        parts = list(value.parts())
+        if len(parts) == len(node.elements) and all(
+            type(one) in (cst.Element, cst.DictElement) for one in node.elements
+        ):
+            for element, part in zip(node.elements, parts):
+                yield from _expressions_for(wanted, element.value, part)

@@ -3,16 +3,40 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from tf_lint.models.conversion import as_tensor, converts_to
-from tf_lint.models.violations import AxisOutOfRange, DTypeMismatch, ShapeMismatch, about
+from tf_lint.models.context import Context
+from tf_lint.models.conversion import as_given, as_tensor, converts_to
+from tf_lint.models.remedies import Cast
+from tf_lint.models.violations import (
+    AxisOutOfRange, DTypeMismatch, IndexOutOfRange, Note, ShapeMismatch, Violation, about)
+from tf_lint.values import dtypes
 from tf_lint.values.base import Typed, Unsure, Value
 from tf_lint.values.containers import Seq
 from tf_lint.values.dtypes import DTypeName
 from tf_lint.values.shapes import (
     Dim, Dims, Dynamic, Shape, conflict, merge_dims, merge_shapes, shapes_conflict, show_shape, size_of)
 from tf_lint.values.tensors import Array, Shaped, Tensor
+
+_WIDEST_LAST = ("bool", "uint8", "int8", "int16", "int32", "int64", "float16", "float64", "float32")
+"""A cast goes to the later one. float32 is last, since that is what a model's weights are."""
+
+
+def short(api: str) -> str:
+    return f"`{api.rpartition('.')[2]}`"
+
+
+def show(tensor: Shaped) -> str:
+    return show_shape(tensor.shape)
+
+
+def notes_on(*values: Value) -> list[Note]:
+    return [about(value, "it" if len(values) == 1 else "another" if index else "one")
+            for index, value in enumerate(values)]
+
+
+def mismatch(message: str, *values: Value, help: str = "") -> ShapeMismatch:
+    return ShapeMismatch(message, help, notes_on(*values))
 
 
 def dims_of(tensor: Shaped) -> Dims:
@@ -21,12 +45,28 @@ def dims_of(tensor: Shaped) -> Dims:
     return tensor.shape
 
 
+def ranked(tensor: Shaped, rank: int, subject: str, kind: type[Violation] = ShapeMismatch) -> Dims:
+    """The dimensions of a tensor that must have this rank."""
+    require_rank(tensor, [rank], subject, kind)
+    return (None,) * rank if tensor.shape is None else tensor.shape
+
+
+def require_rank(tensor: Shaped, ranks: Collection[int], subject: str, kind: type[Violation] = ShapeMismatch) -> None:
+    if tensor.rank is not None and tensor.rank not in ranks:
+        wanted = f"at least {min(ranks)}" if len(ranks) > 4 else " or ".join(map(str, ranks))
+        raise kind(f"{subject} must have rank {wanted}, but has shape {show(tensor)}", notes=notes_on(tensor))
+
+
+def at_least(rank: int) -> range:
+    return range(rank, 256)
+
+
 def normalize_axis(axis: int, tensor: Shaped, added: int = 0) -> int:
     """The axis counted from the front, in a result that has `added` more axes than the tensor."""
     rank = len(dims_of(tensor)) + added
     if not -rank <= axis < rank:
         advice = f"use an axis from {-rank} to {rank - 1}" if rank else "a scalar has no axes"
-        raise AxisOutOfRange(f"axis {axis} is out of range for shape {show_shape(tensor.shape)}", advice,
+        raise AxisOutOfRange(f"axis {axis} is out of range for shape {show(tensor)}", advice,
                              [about(tensor, "the tensor")])
     return axis % rank
 
@@ -37,26 +77,29 @@ def same_shape(tensors: Sequence[Shaped], action: str) -> Shape:
         if shapes_conflict(shape, tensor.shape):
             other = next((earlier for earlier in tensors[:index] if shapes_conflict(earlier.shape, tensor.shape)),
                          tensors[0])
-            raise ShapeMismatch(f"cannot {action} shapes {show_shape(other.shape)} and {show_shape(tensor.shape)}",
-                                "the shapes must be the same", [about(other, "one"), about(tensor, "the other")])
+            raise mismatch(f"cannot {action} shapes {show(other)} and {show(tensor)}", other, tensor,
+                           help="the shapes must be the same")
         shape = merge_shapes(shape, tensor.shape)
     return shape
 
 
 def broadcast(*tensors: Shaped) -> Shape:
-    shapes = [tensor.shape for tensor in tensors]
     for first, second in itertools.combinations(tensors, 2):
         if not can_broadcast(first.shape, second.shape):
-            raise ShapeMismatch(
-                f"shapes {show_shape(first.shape)} and {show_shape(second.shape)} do not broadcast",
-                "counted from the last axis, the sizes must be equal or 1",
-                [about(first, "one"), about(second, "the other")])
-    return functools.reduce(broadcast_shapes, shapes)
+            raise mismatch(f"shapes {show(first)} and {show(second)} do not broadcast", first, second,
+                           help="counted from the last axis, the sizes must be equal or 1")
+    return functools.reduce(broadcast_shapes, (tensor.shape for tensor in tensors))
 
 
 def can_broadcast(first: Shape, second: Shape) -> bool:
     return not any(conflict(one, other) and 1 not in (size_of(one), size_of(other))
                    for one, other in zip(reversed(first or ()), reversed(second or ())))
+
+
+def fits_into(part: Shape, whole: Shape) -> bool:
+    """Whether `part` may broadcast to `whole`."""
+    return part is None or whole is None or len(part) <= len(whole) and not any(
+        conflict(one, other) and size_of(one) != 1 for one, other in zip(reversed(part), reversed(whole)))
 
 
 def broadcast_shapes(first: Shape, second: Shape) -> Shape:
@@ -75,9 +118,14 @@ def _broadcast_dims(first: Dim, second: Dim) -> Dim:
     return merge_dims(first, second)
 
 
-def same_dtype(values: Iterable[Value], action: str) -> DTypeName:
-    """The dtype of operands that must share one. The first tensor sets it, and the others must convert to it."""
-    operands = list(values)
+def same_dtype(values: Iterable[Value], action: str, first_leads: bool = False) -> DTypeName:
+    """The dtype of operands that must share one. The first tensor sets it, and the others must convert to it.
+
+    With `first_leads`, the first operand is converted on its own, and sets it even if it is an array or a number.
+    """
+    operands = list(map(as_given, values))
+    if first_leads and any(isinstance(value, Tensor) for value in operands[1:]):
+        operands[0] = as_tensor(operands[0])
     leader = next((value for value in operands if isinstance(value, Tensor) and value.dtype), None)
     if leader is None:
         plain = all(isinstance(value, (Typed, Array, Seq)) for value in operands)
@@ -86,7 +134,61 @@ def same_dtype(values: Iterable[Value], action: str) -> DTypeName:
     for value in operands:
         if converts_to(value, leader.dtype) is False:
             other = value.dtype if isinstance(value, Shaped) else f"the Python value {value.describe()}"
-            raise DTypeMismatch(f"cannot {action} {leader.dtype} and {other}",
-                                "TensorFlow does not promote dtypes: use `tf.cast`",
-                                [about(leader, "one"), about(value, "the other")])
+            fault = DTypeMismatch(f"cannot {action} {leader.dtype} and {other}",
+                                  "TensorFlow does not promote dtypes: use `tf.cast`", notes_on(leader, value))
+            fault.remedy = _cast_for(leader, as_tensor(value))
+            raise fault
     return leader.dtype
+
+
+def shared_dtype(tensors: Iterable[Shaped]) -> DTypeName:
+    """The dtype of operands that would be promoted if they differed."""
+    found = {tensor.dtype for tensor in tensors}
+    return found.pop() if len(found) == 1 else None
+
+
+def _cast_for(*tensors: Tensor) -> Cast | None:
+    if any(tensor.dtype not in _WIDEST_LAST for tensor in tensors):
+        return None
+    narrow, wide = sorted(tensors, key=lambda tensor: _WIDEST_LAST.index(tensor.dtype))
+    return Cast(as_given(narrow), str(wide.dtype))
+
+
+def require_dtype(tensor: Shaped, allowed: Collection[str], subject: str) -> None:
+    """Only a tensor's dtype is fixed: TensorFlow may convert anything else to suit."""
+    if isinstance(as_given(tensor), Tensor) and tensor.dtype is not None and tensor.dtype not in allowed:
+        wanted = (
+            "a float" if "float32" in allowed else "an integer" if "int32" in allowed else " or ".join(sorted(allowed))
+        )
+        raise _wrong_dtype(f"{subject} must be {wanted} tensor, not {tensor.dtype}", tensor,
+                           next(name for name in ("float32", "int32", *sorted(allowed)) if name in allowed))
+
+
+def require_kernel(ctx: Context, operation: str, tensor: Shaped, subject: str) -> None:
+    """The op registry says which dtypes an operation takes."""
+    if tensor.dtype is not None and ctx.table.rejects_dtype(operation, tensor.dtype):
+        takes_floats = not ctx.table.rejects_dtype(operation, "float32")
+        raise _wrong_dtype(f"{subject} does not take {tensor.dtype}", tensor, "float32" if takes_floats else None)
+
+
+def _wrong_dtype(message: str, tensor: Shaped, better: DTypeName) -> DTypeMismatch:
+    fault = DTypeMismatch(message, "convert it with `tf.cast`", notes_on(tensor))
+    fault.remedy = Cast(as_given(tensor), better) if better and tensor.dtype != "string" else None
+    return fault
+
+
+def require_indices(indices: Shaped, limit: Dim, subject: str, counted: str) -> None:
+    if indices.dtype in dtypes.FLOATS and isinstance(as_given(indices), (Tensor, Typed, Seq)):
+        raise _wrong_dtype(f"{subject} must be integers, not {indices.dtype}", indices, "int32")
+    require_below(indices, limit, subject, counted)
+
+
+def require_below(indices: Shaped, limit: Dim, subject: str, counted: str) -> None:
+    size = size_of(limit)
+    if indices.labels is not None and size is not None and indices.labels.reach(size):
+        highest = indices.labels.high - 1
+        raise IndexOutOfRange(
+            f"{subject} go up to {highest}, but there {'is' if size == 1 else 'are'} only {size} {counted}",
+            f"they count from 0, so they need {highest + 1}",
+            notes_on(indices),
+        )

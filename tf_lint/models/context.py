@@ -7,9 +7,10 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
+from tf_lint.api.releases import FIRST_WITH_KERAS_3
 from tf_lint.api.table import Table
 from tf_lint.models.violations import Violation
-from tf_lint.values.base import Value
+from tf_lint.values.base import Holder, Value
 from tf_lint.values.callables import Arguments
 from tf_lint.values.containers import Container, Items, Use
 from tf_lint.values.heap import Heap
@@ -29,28 +30,72 @@ class Switches:
     eager_functions: bool
     version_1_shapes: bool
     float_policy: bool
+    data_format: bool
+    argument_scopes: bool
+    sessions: bool
+    reuses_variables: bool
+    initializes_by_hand: bool
+    keras: frozenset[int]
+    """The generations of Keras that may be in use: 1 is that of TensorFlow 1, which builds graphs."""
 
     @classmethod
-    def named_by(cls, words: Collection[str], table: Table) -> Switches:
+    def named_by(cls, words: Collection[str], table: Table, keras: int | None) -> Switches:
         def named(*names: str) -> bool:
             return any(name in words for name in names)
 
         return cls(
             named("experimental_enable_numpy_behavior", "enable_numpy_behavior"),
-            named("run_functions_eagerly", "experimental_run_functions_eagerly", "enable_debug_mode"),
+            named("run_functions_eagerly", "experimental_run_functions_eagerly", "enable_debug_mode", "run_eagerly"),
             named("disable_v2_behavior", "disable_v2_tensorshape") or table.release.major == 1,
             named("set_floatx", "set_global_policy", "set_dtype_policy", "mixed_precision"),
+            named("set_image_data_format", "set_image_dim_ordering"),
+            named("arg_scope"),
+            named("Session", "InteractiveSession"),
+            named("reuse", "reuse_variables", "AUTO_REUSE", "make_template"),
+            named("assign", "initialized_value", "load", "control_dependencies"),
+            _generations(table, keras, named),
         )
+
+    def only_keras(self, *generations: int) -> bool:
+        return self.keras.issubset(generations)
 
     @property
     def traced_mode(self) -> Mode:
         return Mode.EITHER if self.eager_functions else Mode.GRAPH
 
 
+def _generations(table: Table, chosen: int | None, named: Callable[..., bool]) -> frozenset[int]:
+    if table.release.major == 1:
+        return frozenset({1})
+    if table.release < FIRST_WITH_KERAS_3:
+        # Keras 2 grew out of the older one bit by bit, and goes back to its ways without eager execution.
+        older = table.neighbours[0].major == 1 or named("disable_v2_behavior", "disable_eager_execution")
+        return frozenset({1, 2} if older else {2})
+    if named("TF_USE_LEGACY_KERAS") or chosen == 2 or named("tf_keras"):
+        return frozenset({2, 3} if named("import keras") or named("tf_keras") and named("keras") else {2})
+    return frozenset({3})
+
+
 class Context(Protocol):
     heap: Heap
     table: Table
     switches: Switches
+    library: Holder
+    """The libraries' global state."""
+    defers: bool
+    """Whether the program has begun a graph that runs later."""
+    began: int
+    """When the code that is being checked started. Older objects may have been changed by code that we never see."""
+
+    @property
+    def place(self) -> object:
+        """The origin of what is being evaluated."""
+
+    def take_step(self) -> bool:
+        """Count a step against the budget, and tell whether it was there to spend."""
+
+    def parameters_of(self, function: Value) -> Sequence[str] | None:
+        """For the user's own function or method, the names of its parameters, with `self`."""
 
     @property
     def mode(self) -> Mode:
@@ -108,3 +153,9 @@ class Scoped(Value):
     def __init__(self, entered: Value, mode: Mode | None = None) -> None:
         self.entered = entered
         self.mode = mode
+
+    def enter(self, ctx: Context) -> None:
+        pass
+
+    def leave(self, ctx: Context) -> None:
+        pass

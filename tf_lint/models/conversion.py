@@ -4,16 +4,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tf_lint.models.violations import DatasetAsArray, NotATensor, Violation, about
+from tf_lint.models.remedies import FloorDivision
+from tf_lint.models.violations import DatasetAsArray, FloatAsSize, NotATensor, Violation, about
 from tf_lint.values import dtypes
-from tf_lint.values.base import Const, Typed, Unsure, Value, is_none, known_int, known_str
+from tf_lint.values.base import Const, Quotient, Typed, Unsure, Value, is_none, known_int, known_str
 from tf_lint.values.callables import Symbol
 from tf_lint.values.containers import MAX_ITEMS, Dict, Repeated, Seq, length_of, members, spell_out
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.dtypes import DType, DTypeName
 from tf_lint.values.shapes import (
-    MAX_RANK, Dim, Dims, Dynamic, Shape, merge_shapes, prepend, run_time_shape, shapes_conflict, show_shape)
-from tf_lint.values.tensors import Array, Shaped, Tensor, TensorShape
+    MAX_RANK, Dim, Dims, Dynamic, Shape, merge_shapes, prepend, product, run_time_shape, shapes_conflict, show_shape)
+from tf_lint.values.tensors import Array, Labels, Shaped, Tensor, TensorShape
 
 _TENSOR_DTYPE_OF = {bool: "bool", int: "int32", float: "float32", complex: "complex128", str: "string", bytes: "string"}
 _ARRAY_DTYPE_OF = _TENSOR_DTYPE_OF | {int: "int64", float: "float64"}
@@ -69,8 +70,20 @@ def as_tensor(value: Value) -> Tensor:
         literal = read_literal(value)
         dtype = _packed_dtype(value, literal.leaves) if isinstance(value, Seq) else _python_dtype(literal.leaves)
         tensor = Tensor(dtype, literal.shape, _content(value, literal.shape) if dtype in dtypes.INTEGERS else None)
-    tensor.origin = value.origin
+    tensor.origin, tensor.source = value.origin, value
+    tensor.labels = value.labels if isinstance(value, Array) else _labels(literal.leaves, literal.shape)
     return tensor
+
+
+def _labels(leaves: Sequence[Value], shape: Shape) -> Labels | None:
+    numbers = [leaf.value for leaf in leaves if isinstance(leaf, Const) and leaf.kind is int]
+    whole = numbers and len(numbers) == len(leaves) and shape is not None and product(shape) == len(numbers)
+    return Labels(min(numbers), max(numbers) + 1) if whole else None
+
+
+def as_given(value: Value) -> Value:
+    """The argument that a tensor or an array was converted from, or the value itself."""
+    return value.source or value if isinstance(value, Shaped) else value
 
 
 def dataset_as_array(dataset: Dataset, problem: str, advice: str = "") -> DatasetAsArray:
@@ -116,6 +129,8 @@ def as_array(value: Value) -> Array:
     """As `np.asarray` does."""
     if isinstance(value, Array):
         return value
+    if isinstance(view := getattr(value, "as_array", None), Array):
+        return view
     try:
         shape, leaves = read_literal(value)
     except Violation:
@@ -127,7 +142,8 @@ def as_array(value: Value) -> Array:
     array = Array(
         dtype, run_time_shape(shape), run_time_shape(_content(value, shape)) if dtype in dtypes.INTEGERS else None
     )
-    array.origin = value.origin
+    array.origin, array.source = value.origin, value
+    array.labels = value.labels if isinstance(value, Shaped) else _labels(leaves, shape)
     return array
 
 
@@ -178,6 +194,34 @@ def as_dims(value: Value, scalar: bool = False) -> Shape:
             return value.content or ((None,) * length if isinstance(length, int) and length <= MAX_RANK else None)
         return (value.scalar,) if scalar and value.rank == 0 else None
     return (known_int(value),) if scalar and isinstance(value, Typed) and value.kind is int else None
+
+
+def is_float(value: Value) -> bool:
+    return isinstance(value, Quotient) or isinstance(value, Typed) and value.kind is float or (
+        isinstance(value, Shaped) and value.dtype in dtypes.FLOATS)
+
+
+def refuse_floats(sizes: Value) -> None:
+    """For a size, or a sequence of them, that must be whole."""
+    for size in members(sizes.items) if isinstance(sizes, Seq) else [sizes]:
+        if is_float(size):
+            fault = FloatAsSize(f"a size must be an integer, but this one is {size.describe()}",
+                                "divide with `//`, or convert it", [about(size, "it")])
+            fault.remedy = floor_division_for(size)
+            raise fault
+
+
+def floor_division_for(size: Value) -> FloorDivision:
+    return FloorDivision(size.origin, exact=isinstance(size, Const) and float(size.value).is_integer())
+
+
+def as_sizes(value: Value, scalar: bool = False) -> Shape:
+    """A shape that TensorFlow reads as a tensor of integers."""
+    refuse_floats(value)
+    if isinstance(value, Seq) and any(map(is_none, members(value.items))):
+        raise NotATensor(f"the shape {value.describe()} holds None, so it cannot become a tensor",
+                         "take the size from `tf.shape(x)`, or in a reshape use -1", [about(value, "it")])
+    return as_dims(value, scalar)
 
 
 def as_static_shape(value: Value) -> TensorShape:

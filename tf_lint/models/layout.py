@@ -1,14 +1,17 @@
 """The shapes that rearranging gives, which are the same for TensorFlow and NumPy."""
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 
-from tf_lint.models.checks import dims_of, normalize_axis, same_shape
+from tf_lint.models.checks import dims_of, mismatch, normalize_axis, same_shape
+from tf_lint.models.conversion import as_dims
 from tf_lint.models.violations import ShapeMismatch, about
-from tf_lint.values.base import Unsure
+from tf_lint.values.base import Typed, Unsure, Value
+from tf_lint.values.containers import Seq, spell_out
 from tf_lint.values.shapes import (
-    Dim, Dims, Dynamic, Shape, derived, divide, insert_dim, merge_shapes, product, shapes_conflict, show_shape, size_of,
-    total, with_dim, without_axis)
+    Dim, Dims, Dynamic, Shape, conflict, derived, divide, insert_dim, merge_shapes, multiply, product, shapes_conflict,
+    show_shape, size_of, total, with_dim, without_axis)
 from tf_lint.values.tensors import Shaped
 
 
@@ -111,3 +114,54 @@ def concatenated(tensors: Sequence[Shaped], axis: int) -> Dims:
                 [about(first, "one"), about(tensor, "the other")])
         rest = merge_shapes(rest, others)
     return insert_dim(rest or (), axis, total(tensor.shape[axis] if tensor.shape else None for tensor in tensors))
+
+
+def repeated(tensor: Shaped, repeats: Shaped, axis: int | None) -> Dims:
+    shape = dims_of(tensor)
+    if axis is None or not shape:
+        shape, axis = (product(shape),), 0
+    else:
+        axis = normalize_axis(axis, tensor)
+    count = repeats.shape[0] if repeats.shape else 1
+    if size_of(count) != 1 and isinstance(shape[axis], int) and conflict(count, shape[axis]):
+        raise mismatch(
+            f"{show_shape(repeats.shape)} counts do not fit axis {axis} of shape {show_shape(shape)}", tensor
+        )
+    times = (
+        repeats.content if repeats.content and (size_of(count) == 1 or not conflict(count, shape[axis])) else (None,)
+    )
+    return tuple(
+        map(size_of, with_dim(shape, axis, multiply(shape[axis], times[0]) if len(times) == 1 else total(times)))
+    )
+
+
+def swapped(tensor: Shaped, first: int, second: int) -> Dims:
+    shape = list(dims_of(tensor))
+    first, second = normalize_axis(first, tensor), normalize_axis(second, tensor)
+    shape[first], shape[second] = shape[second], shape[first]
+    return tuple(shape)
+
+
+def moved(tensor: Shaped, source: int, destination: int) -> Dims:
+    shape, source = dims_of(tensor), normalize_axis(source, tensor)
+    return insert_dim(without_axis(shape, source), normalize_axis(destination, tensor), shape[source])
+
+
+def tiled(tensor: Shaped, repeats: Shape) -> Shape:
+    """As NumPy does it: the shorter of the two is filled up with leading ones."""
+    if repeats is None:
+        return None
+    pairs = itertools.zip_longest(reversed(dims_of(tensor)), reversed(repeats), fillvalue=1)
+    return tuple(size_of(multiply(*pair)) for pair in pairs)[::-1]
+
+
+def padded(tensor: Shaped, widths: Value) -> Dims:
+    """As NumPy does it: one number, or one pair, stands for every axis."""
+    shape = dims_of(tensor)
+    rows = spell_out(widths.items) if isinstance(widths, Seq) and any(
+        isinstance(row, Seq) for row in widths.parts()) else (widths,)
+    if len(rows) not in (1, len(shape)):
+        raise mismatch(f"{len(rows)} pairs of widths do not fit shape {show_shape(shape)}", tensor)
+    certain = all(isinstance(part, (Seq, Typed)) for part in widths.parts())
+    pairs = [((as_dims(row, scalar=True) if certain else None) or (None,)) * 2 for row in rows] * len(shape)
+    return tuple(size_of(total((dim, *pair[:2]))) for dim, pair in zip(shape, pairs))

@@ -4,7 +4,8 @@
 |---|---|---|
 | `Value` | the argument itself | |
 | `Tensor`, `Array` | the argument, converted | one that tells nothing |
-| `Size`, `Sizes`, `DTypeArg` | a dimension, a shape, a dtype's name | None |
+| `Size`, `Sizes`, `Ints` | a dimension, a shape, one int or several | None |
+| `DTypeArg`, `Text` | a dtype's name, a string | None |
 | `int`, `bool`, `str`, `Axes`, `list[...]`, any other kind of value | that | the model is Unsure |
 """
 from __future__ import annotations
@@ -15,8 +16,8 @@ import typing
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from tf_lint.models.conversion import as_array, as_dim, as_dims, as_dtype, as_tensor
-from tf_lint.values.base import Const, Unsure, Value
+from tf_lint.models.conversion import as_array, as_dim, as_dims, as_dtype, as_sizes, as_tensor
+from tf_lint.values.base import Const, Unsure, Value, known_str
 from tf_lint.values.containers import Seq, spell_out
 from tf_lint.values.dtypes import DTypeName
 from tf_lint.values.shapes import Dim, Shape
@@ -62,7 +63,9 @@ def _read_shaped(value: Value) -> Shaped:
 
 
 Size = Annotated[Dim, as_dim]
-Sizes = Annotated[Shape, as_dims]
+Sizes = Annotated[Shape, as_sizes]
+Ints = Annotated[Shape, functools.partial(as_dims, scalar=True)]
+Text = Annotated[str | None, known_str]
 Axes = Annotated[tuple[int, ...], read_axes]
 DTypeArg = Annotated[DTypeName, as_dtype]
 

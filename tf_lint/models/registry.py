@@ -6,7 +6,7 @@ import importlib
 import inspect
 import pkgutil
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, NewType, TypeVar
 
@@ -14,17 +14,22 @@ import tf_lint.models
 from tf_lint.api.signature import BindError, Binding, Signature
 from tf_lint.api.table import Table
 from tf_lint.models.context import Context
+from tf_lint.models.graphs import remember
 from tf_lint.models.parameters import reader_for
 from tf_lint.values.base import UNKNOWN, Unsure, Value, is_none
 from tf_lint.values.callables import Arguments
 from tf_lint.values.containers import require_small
-from tf_lint.values.tensors import Shaped
+from tf_lint.values.graphs import Needs
+from tf_lint.values.tensors import Shaped, Tensor, same_values
 
 F = TypeVar("F", bound=Callable[..., Value])
 
 ApiName = NewType("ApiName", str)
 """A model's parameter with this annotation receives the name of the function that was called."""
 
+Maker = Callable[[Context, "Model", str, dict[str, Value]], Value]
+
+_GRAPH_OPERATIONS = ("tf.", "Variable.", "Layer.", "Loss.", "Network.", "Cell.", "inherited ")
 _NEVER_MATTER = frozenset({"name"})
 _OLD_KEYWORDS = {"reduction_indices": "axis", "keep_dims": "keepdims", "dim": "axis", "dimension": "axis",
                  "squeeze_dims": "axis"}
@@ -43,40 +48,55 @@ class Model:
     renames: Mapping[str, str]
     version_1: bool
     keeps_dtype: bool
+    keeps_values: bool
+    needs: Needs
     on_mismatch: Callable[[Context, Arguments], None] | None
+    makes: Maker | None
 
     def apply(self, ctx: Context, name: str, arguments: Arguments) -> Value:
         """Raises Unsure where the model does not cover the call, and BindError where TensorFlow rejects it."""
         if arguments.unresolved:
             raise Unsure
         require_small(*arguments.positional, *arguments.keywords.values())
-        layout = self._layout
+        if ctx.defers and self.needs is not Needs.NO_GRAPH and name.startswith(_GRAPH_OPERATIONS):
+            return remember(ctx, lambda given: self._apply(ctx, name, given), arguments, self.needs)
+        return self._apply(ctx, name, arguments)
+
+    def _apply(self, ctx: Context, name: str, arguments: Arguments) -> Value:
         binding = self._bind_to_release(ctx, name, arguments) if name.startswith("tf.") else self._bind(arguments)
-        values = []
-        for parameter in layout.positional:
-            values.append(_read(parameter, binding.named))
-        keywords = {parameter.name: _read(parameter, binding.named) for parameter in layout.keyword_only}
-        unread = {key: value for key, value in (binding.named | binding.extra_keywords).items()
-                  if key not in self.ignores and not is_none(value)}
+        if self.makes is not None:
+            return self.makes(ctx, self, name, binding.named)
+        return self.run(ctx, name, binding.named | binding.extra_keywords, binding.extra)
+
+    def run(self, ctx: Context, name: str, named: dict[str, Value], extra: Sequence[Value] = ()) -> Value:
+        """Call the model with arguments that are already bound. It takes `named` apart."""
+        layout = self._layout
+        values = [_read(parameter, named) for parameter in layout.positional]
+        keywords = {parameter.name: _read(parameter, named) for parameter in layout.keyword_only}
         if layout.signature.double_star:
-            keywords |= binding.named | binding.extra_keywords
-        elif unread and "*" not in self.ignores or binding.extra and layout.star is None:
+            keywords |= named
+        elif extra and layout.star is None or "*" not in self.ignores and any(
+                key not in self.ignores and not is_none(value) for key, value in named.items()):
             raise Unsure
         leading = [ctx if wanted is Context else name for wanted in layout.leading]
         try:
-            return self.function(
-                *leading, *values, *(map(layout.star, binding.extra) if layout.star else ()), **keywords
-            )
+            result = self.function(*leading, *values, *(map(layout.star, extra) if layout.star else ()), **keywords)
         except Unsure:
             if self.keeps_dtype and isinstance(values[0], Shaped):
                 return layout.result(values[0].dtype)
             raise
+        return same_values(result, values[0]) if self.keeps_values and isinstance(result, Shaped) else result
+
+    @property
+    def gives_one_tensor(self) -> bool:
+        return self._layout.result is Tensor
 
     def _bind(self, arguments: Arguments) -> Binding[Value]:
-        keywords = arguments.keywords
+        signature = self._layout.signature
+        keywords = {key: value for key, value in arguments.keywords.items() if key not in self.ignores and (
+            "*" not in self.ignores or key in signature.positional + signature.keyword_only)}
         try:
-            return self._layout.signature.bind(arguments.positional, {
-                key: value for key, value in keywords.items() if key not in self.ignores} if self.ignores else keywords)
+            return signature.bind(arguments.positional, keywords)
         except BindError:
             raise Unsure from None  # The model's parameters need not be all that the library has.
 
@@ -159,7 +179,8 @@ _ATTRIBUTES: dict[tuple[type, str], Callable[..., Value]] = {}
 
 def model(
     *names: str, ignores: str = "", renames: Mapping[str, str] | None = None, version_1: bool = True,
-    keeps_dtype: bool = False, on_mismatch: Callable[[Context, Arguments], None] | None = None,
+    keeps_dtype: bool = False, keeps_values: bool = False, needs: Needs = Needs.VALUES,
+    on_mismatch: Callable[[Context, Arguments], None] | None = None, makes: Maker | None = None,
 ) -> Callable[[F], F]:
     """Declare what the named functions do.
 
@@ -171,11 +192,14 @@ def model(
     renames: the model's name for parameters that some releases call otherwise.
     version_1: whether the namesake under `tf.compat.v1` behaves the same.
     keeps_dtype: where the model is unsure, the result still has the dtype of the first argument.
+    keeps_values: the result holds the values of the first argument.
+    needs: what a graph must compute of the arguments in order to compute the result.
     on_mismatch: looks at a call that does not bind, and may raise a violation.
+    makes: takes the bound arguments instead of the model, to make an object that runs the model later.
     """
     def register(function: F) -> F:
         entry = Model(function, _NEVER_MATTER | set(ignores.split()), {**_OLD_KEYWORDS, **(renames or {})},
-                      version_1, keeps_dtype, on_mismatch)
+                      version_1, keeps_dtype, keeps_values, needs, on_mismatch, makes)
         for name in names:
             if _MODELS.setdefault(name, entry) is not entry:
                 raise ValueError(f"{name} has two models")
@@ -188,14 +212,14 @@ def each(prefix: str, names: str) -> list[str]:
     return [f"{prefix}.{name}" for name in names.split()]
 
 
-def method(cls: type[Value], names: str, ignores: str = "", keeps_dtype: bool = False) -> Callable[[F], F]:
+def method(cls: type[Value], names: str, **options: Any) -> Callable[[F], F]:
     """Declare methods of a kind of value. The model's first parameter is the receiver."""
-    return model(*each(cls.__name__, names), ignores=ignores, keeps_dtype=keeps_dtype)
+    return model(*each(cls.__name__, names), **options)
 
 
-def inherited(base: str, names: str, ignores: str = "") -> Callable[[F], F]:
+def inherited(base: str, names: str, **options: Any) -> Callable[[F], F]:
     """Declare methods that the user's classes inherit from a library's class."""
-    return model(*each(f"inherited {base}", names), ignores=ignores)
+    return model(*each(f"inherited {base}", names), **options)
 
 
 def attribute(cls: type[Value], names: str) -> Callable[[F], F]:
@@ -216,6 +240,10 @@ def library_constant(*names: str) -> Callable[[Callable[[Context], Value]], Call
     return register
 
 
+def declared_names() -> list[str]:
+    return list(_MODELS)
+
+
 class Registry:
     """The models of one release, by the names that its table gives."""
 
@@ -227,8 +255,11 @@ class Registry:
         self.spellings: dict[str, str] = {}
         """For each object with a model, the name under which the model was declared."""
         declared = [(name, name) for name in _MODELS]
-        inherited = [(name, "tf.compat.v1" + name[2:]) for name, entry in _MODELS.items()
-                     if name.startswith("tf.") and entry.version_1 and not name.startswith("tf.compat.")]
+        twins = [name for name, entry in _MODELS.items()
+                 if name.startswith("tf.") and entry.version_1 and not name.startswith("tf.compat.")]
+        inherited = [(name, "tf.compat.v1" + name[2:]) for name in twins]
+        inherited += [(name, "tf.compat.v1" + short[2:]) for name in twins if (short := table.resolve(name))
+                      and short.count(".") == 1]
         for name, path in inherited + declared:
             target = table.resolve(path) if path.startswith("tf.") else path
             if target is not None:

@@ -5,6 +5,7 @@ import enum
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
+from tf_lint.models.remedies import Remedy
 from tf_lint.values.base import Value
 
 
@@ -31,6 +32,11 @@ class Violation(Exception):
     """The library function whose model raised it."""
     cause: Note | None = None
     """Another place that is to blame. The message is worded to go on with its line, and is given once for it."""
+    place: object = None
+    """A part of the failing expression that is more to the point than the whole."""
+    remedy: Remedy | None = None
+    replayed = False
+    """Whether it arose from running a graph that was built elsewhere."""
 
     def __init__(self, message: str, help: str = "", notes: Sequence[Note] = ()) -> None:
         super().__init__(message)
@@ -53,6 +59,68 @@ class DTypeMismatch(Violation):
 
 class NotATensor(Violation):
     """A value that cannot be converted to a tensor."""
+
+
+class FloatAsSize(Violation):
+    pass
+
+
+class IndexOutOfRange(Violation):
+    pass
+
+
+class LayerInput(Violation):
+    raises = Violation.raises | {"RuntimeError"}
+
+
+class ModelInput(Violation):
+    pass
+
+
+class LossLabels(Violation):
+    pass
+
+
+class SampleCounts(Violation):
+    pass
+
+
+class FeedShape(Violation):
+    pass
+
+
+class UnfedPlaceholder(Violation):
+    pass
+
+
+class TensorAsFeed(Violation):
+    pass
+
+
+class UninitializedVariable(Violation):
+    raises = frozenset({"FailedPreconditionError", "NotFoundError", "OpError"})
+
+
+class Suspect(Violation):
+    """Code that runs. It is reported only if every evaluation of its place looks wrong."""
+
+    raises = frozenset()
+
+
+class OuterBroadcast(Suspect):
+    pass
+
+
+class ReshapedBatch(Suspect):
+    pass
+
+
+class UnitAxis(Suspect):
+    pass
+
+
+class ProbabilitiesAsLogits(Suspect):
+    pass
 
 
 class AxisOutOfRange(Violation):

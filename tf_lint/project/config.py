@@ -33,6 +33,7 @@ class Config:
     extend_exclude: tuple[str, ...] = ()
     respect_gitignore: bool | None = None
     target_version: str | None = None
+    keras_version: int | None = None
     unsafe_fixes: bool | None = None
 
 
@@ -120,6 +121,12 @@ def read_release(raw: object) -> str:
     return str(parse_release(raw.strip("\"'")))
 
 
+def _keras_version(raw: object) -> int:
+    if str(raw) not in ("2", "3"):
+        raise SettingsError(f"expected 2 or 3, not {raw!r}")
+    return int(str(raw))
+
+
 def _flag(raw: object) -> bool:
     value = configparser.RawConfigParser.BOOLEAN_STATES.get(raw.lower()) if isinstance(raw, str) else raw
     if not isinstance(value, bool):
@@ -140,5 +147,5 @@ def _per_file(raw: object) -> dict[str, tuple[str, ...]]:
 _READERS: dict[str, Callable[[object], Any]] = {
     "select": read_selectors, "extend-select": read_selectors, "ignore": read_selectors, "per-file-ignores": _per_file,
     "exclude": read_patterns, "extend-exclude": read_patterns, "respect-gitignore": _flag,
-    "target-version": read_release, "unsafe-fixes": _flag,
+    "target-version": read_release, "keras-version": _keras_version, "unsafe-fixes": _flag,
 }

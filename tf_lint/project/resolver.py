@@ -60,7 +60,8 @@ class Resolver:
         enabled = self._codes[key]
         unsafe = config.unsafe_fixes if self.options.unsafe_fixes is None else self.options.unsafe_fixes
         return Settings(self.target_for(path.parent).version, tuple(sorted(enabled)),
-                        tuple(rule.code for rule in all_rules() if rule.code not in enabled), bool(unsafe))
+                        tuple(rule.code for rule in all_rules() if rule.code not in enabled), bool(unsafe),
+                        config.keras_version)
 
     def excludes(self, path: Path) -> bool:
         config, options = self.config_for(path.parent), self.options

@@ -10,7 +10,7 @@ from tf_lint.api.table import Table
 from tf_lint.findings import Edit, Finding, Fix, Location, Related
 from tf_lint.fixes.patches import Repair, Withheld
 from tf_lint.fixes.site import Site
-from tf_lint.models.violations import Note
+from tf_lint.models.violations import Note, Suspect
 from tf_lint.rules.catalog import rule_for
 from tf_lint.rules.rule import Rule
 from tf_lint.settings import Settings
@@ -28,8 +28,9 @@ def report(facts: Facts, tree: Tree, table: Table, settings: Settings) -> list[F
         if settings.enables(rule.code, rule.name):
             place = violation.cause.origin if violation.cause else fault.visit.node
             groups.setdefault((place, violation.topic()), []).append(fault)
-    reporter = _Reporter(tree, table)
-    findings = [reporter.finding(faults, facts) for faults in groups.values()]
+    reporter = _Reporter(tree, table, facts)
+    findings = [reporter.finding(faults) for faults in groups.values()
+                if not isinstance(faults[0].violation, Suspect) or reporter.always_happens(faults)]
     return sorted(findings, key=lambda finding: finding.sort_key)
 
 
@@ -38,23 +39,29 @@ def _rule_of(fault: Fault) -> Rule:
 
 
 class _Reporter:
-    def __init__(self, tree: Tree, table: Table) -> None:
+    def __init__(self, tree: Tree, table: Table, facts: Facts) -> None:
+        self.visits = facts.visits
         self.tree = tree
         self.table = table
         self.source = tree.source
 
-    def finding(self, faults: Sequence[Fault], facts: Facts) -> Finding:
+    def always_happens(self, faults: Sequence[Fault]) -> bool:
+        return {fault.visit for fault in faults}.issuperset(self.visits[faults[0].visit.node])
+
+    def finding(self, faults: Sequence[Fault]) -> Finding:
         fault = min(faults, key=lambda fault: _rule_of(fault).severity)  # An error before a warning.
         rule, violation = _rule_of(fault), fault.violation
-        start, end = map(self.source.location, self.tree.span(fault.visit.node))
+        node, part = fault.visit.node, violation.place
+        node = part if isinstance(part, cst.CSTNode) and self.tree.contains(node, part) else node
+        start, end = map(self.source.location, self.tree.span(node))
         message = violation.message
         cause = violation.cause and self._location(violation.cause)
         if cause:
             message += f" on line {cause.row}"
         notes = [*filter(None, [violation.cause]), *fault.callers[:_MAX_CALLERS], *violation.notes]
-        related = tuple(dict.fromkeys(self._related(notes, fault.visit.node)))[:MAX_RELATED]
+        related = tuple(dict.fromkeys(self._related(notes, node)))[:MAX_RELATED]
         return Finding(rule.code, rule.name, message, self.source.filename, start, end, violation.help, related,
-                       self._fix(faults, facts.visits[fault.visit.node]), self.source.line(start.row))
+                       self._fix(faults, self.visits[fault.visit.node]), self.source.line(start.row))
 
     def _location(self, note: Note) -> Location | None:
         if not isinstance(note.origin, cst.CSTNode) or note.origin not in self.tree:
@@ -80,7 +87,7 @@ class _Reporter:
         return Fix("safe" if safe else "unsafe", first.message, edits)
 
     def _repair(self, fault: Fault) -> Repair | None:
-        fix, site = _rule_of(fault).fix, Site(self.tree, self.table, fault)
+        fix, site = _rule_of(fault).fix, Site(self.tree, self.table, fault, self.visits)
         try:
             repair = fix(fault.violation, site) if fix else None
         except Withheld:

@@ -53,6 +53,11 @@ class Tree:
         start, end = self.span(node, parentheses=True)
         return self.source.text[start:end]
 
+    def contains(self, outer: cst.CSTNode, inner: cst.CSTNode) -> bool:
+        if inner not in self:
+            return False
+        return self.span(outer).start <= self.span(inner).start and self.span(inner).end <= self.span(outer).end
+
     def has_comment(self, span: Span) -> bool:
         starts = self._comment_starts
         return bisect.bisect_left(starts, span.start) != bisect.bisect_left(starts, span.end)

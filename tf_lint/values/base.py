@@ -75,6 +75,10 @@ NO_RETURN = Unknown()
 """The result of a call that certainly raises or exits."""
 
 
+class Detached(Unknown):
+    """An inherited attribute through which its object cannot be changed."""
+
+
 class Opaque(Unknown):
     """An Unknown with an identity, so that one use of it can tell us about another."""
 
@@ -91,6 +95,16 @@ class Opaque(Unknown):
             child = self._attributes[name] = Opaque()
             child.parent, child.name = self, name
         return child
+
+
+class Quotient(Unknown):
+    """The result of `/` on unknown operands. Whatever else it is, it is not an integer."""
+
+    def describe(self) -> str:
+        return "the result of `/`"
+
+    def join(self, other: Value, joiner: Joiner) -> Value | None:
+        return self if isinstance(other, Quotient) else None
 
 
 class Typed(Value):

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import enum
+import functools
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -207,6 +208,19 @@ class List(_MutableItems, Seq):
     brackets = "[]"
 
 
+class AnySequence(Seq):
+    """A list in some releases, and a tuple in others."""
+
+    items: Items = ()
+
+    def __init__(self, items: Items) -> None:
+        self.items = items
+
+    def join(self, other: Value, joiner: Joiner) -> Value | None:
+        items = join_items(self.items, other.items, joiner) if isinstance(other, AnySequence) else None
+        return None if items is None else self if items is self.items else AnySequence(items)
+
+
 class Stream(_MutableItems):
     """An iterator or a generator. `items` are those still to come."""
 
@@ -313,3 +327,13 @@ def describe(value: Value, depth: int = 0) -> str:
         parts[0] += ","
     name = value.kind.name if isinstance(value, Tuple) and value.kind else ""
     return name + value.brackets[0] + ", ".join(parts) + value.brackets[1]
+
+
+@functools.cache
+def _record_class(name: str, fields: tuple[str, ...]) -> NamedTupleClass:
+    return NamedTupleClass(name, fields, {})
+
+
+def record(name: str, /, **fields: Value) -> Tuple:
+    """A namedtuple of a library's."""
+    return Tuple(tuple(fields.values()), _record_class(name, tuple(fields)))

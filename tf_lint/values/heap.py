@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from tf_lint.values.base import MISSING, UNKNOWN, Holder, Opaque, Unknown, Value, clock
+from tf_lint.values.base import MISSING, UNKNOWN, Holder, Opaque, Quotient, Unknown, Value, clock
 
 Cell = tuple[Holder, Hashable]
 Write = tuple[Holder, Hashable, Any]
@@ -42,13 +42,13 @@ class Joiner:
         if joined is not None:
             return joined
         self.lost += first, second
-        if isinstance(first, Unknown) and not (isinstance(first, Opaque) and first.used_as_dataset):
+        if isinstance(first, Opaque) and not first.used_as_dataset:
             return first
         return first if isinstance(first, Opaque) and getattr(second, "used_as_dataset", False) else UNKNOWN
 
     def lose(self, value: Value) -> Value:
         self.lost.append(value)
-        return value if isinstance(value, Unknown) else UNKNOWN
+        return value if isinstance(value, Opaque) else UNKNOWN
 
 
 class Heap:
@@ -157,7 +157,7 @@ class Heap:
             content = holder.slots.get(key, MISSING)
             if isinstance(content, Value):
                 lost.append(content)
-                if not isinstance(content, Unknown):
+                if not isinstance(content, Unknown) or isinstance(content, Quotient):
                     self.write(holder, key, UNKNOWN)
             elif isinstance(holder, Value):
                 lost.append(holder)

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 from tf_lint.values.base import UNKNOWN, Const, Typed, Unsure, Value
 from tf_lint.values.callables import Symbol
-from tf_lint.values.containers import Dict, Entries, List, Repeated, Seq, Tuple, length_of, members, value_of_key
+from tf_lint.values.containers import (
+    AnySequence, Dict, Entries, List, Repeated, Seq, Tuple, length_of, members, value_of_key)
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.dtypes import DType
 from tf_lint.values.tensors import Shaped, TensorShape, TensorSpec
@@ -63,7 +64,7 @@ class Nest:
     lists_nest: bool
 
     def is_structure(self, value: Value) -> bool:
-        return isinstance(value, (Tuple, Dict)) or self.lists_nest and isinstance(value, List)
+        return isinstance(value, (Tuple, Dict)) or self.lists_nest and isinstance(value, Seq)
 
     def is_leaf(self, value: Value) -> bool:
         """Whether it certainly is one. An unknown value is neither a leaf nor a structure."""
@@ -114,11 +115,12 @@ class Nest:
         if isinstance(value, Dict):
             known = {key: self.map_paths(function, item, (*path, key)) for key, item in value.entries.known.items()}
             result = Dict(Entries(known, value.entries.complete))
-        elif isinstance(value, Seq):
+        elif isinstance(value, Seq) and self.is_structure(value):
             mapped = tuple(self.map_paths(function, item, (*path, index))
                            for index, item in enumerate(members(value.items)))
             items = Repeated(mapped[0], value.items.length) if isinstance(value.items, Repeated) else mapped
-            result = Tuple(items, value.kind) if isinstance(value, Tuple) else List(items)
+            kind = List if isinstance(value, List) else AnySequence
+            result = Tuple(items, value.kind) if isinstance(value, Tuple) else kind(items)
         else:
             return UNKNOWN
         result.origin = value.origin
@@ -169,7 +171,7 @@ def _mismatch(first: Value, second: Value, types: bool, shallow: bool) -> Mismat
 
 def _same_type(first: Seq, second: Seq, shallow: bool) -> bool:
     if not (isinstance(first, Tuple) and isinstance(second, Tuple)):
-        return type(first) is type(second)
+        return type(first) is type(second) or AnySequence in (type(first), type(second))
     if first.kind is None or second.kind is None:
         return first.kind is None and (second.kind is None or shallow)
     return (first.kind.name, first.kind.fields) == (second.kind.name, second.kind.fields)

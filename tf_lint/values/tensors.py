@@ -2,12 +2,41 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from tf_lint.values.base import Const, Holder, Value, clock
+from tf_lint.values.base import MISSING, Const, Holder, Value, clock
 from tf_lint.values.dtypes import DTypeName
 from tf_lint.values.heap import Heap, Joiner
 from tf_lint.values.shapes import MAX_RANK, Dim, Dims, Shape, join_shapes, show_shape, without_dynamic
+
+
+if TYPE_CHECKING:
+    from tf_lint.values.graphs import Step
+
+S = TypeVar("S", bound="Shaped")
+
+_NEGLIGIBLE = 0.01
+
+
+class Labels(NamedTuple):
+    """Whole numbers from `low` up to, and without, `high`."""
+
+    low: int
+    high: int
+    draws: int | None = None
+    """How many were drawn at random. None if the highest is certainly among them."""
+
+    def reach(self, limit: int) -> bool:
+        """Whether one of them is `limit` or more, short of a fluke."""
+        if limit >= self.high:
+            return False
+        share_below = max(limit - self.low, 0) / (self.high - self.low)
+        return self.draws is None or share_below ** min(self.draws, 10 ** 6) < _NEGLIGIBLE
+
+
+class Activation(NamedTuple):
+    name: str
+    origin: object
 
 
 class Shaped(Value, Holder):
@@ -15,6 +44,26 @@ class Shaped(Value, Holder):
 
     unranked = False
     """Whether TensorFlow itself does not know the rank."""
+    source: Value | None = None
+    """The value that a model's parameter converted it from."""
+    labels: Labels | None = None
+    activation: Activation | None = None
+    """The softmax or sigmoid that made it."""
+    last_step_of: object = None
+    """The origin of the recurrent layer that dropped its time axis. The layer's rule says True."""
+    name: str | None = None
+    lifted = False
+    """Whether it was just given an axis of size 1, so that broadcasting it is meant."""
+    suspicion: Exception | None = None
+    """What to report if it is reduced to a loss."""
+    step: Step | None = None
+    """For a tensor of a graph that runs later, how it is computed."""
+    output: tuple[Hashable, ...] = ()
+    """Which of the step's results it is."""
+    symbolic = False
+    """Whether it comes from `keras.Input`."""
+    promotes = False
+    """Whether its operators are those of Keras 3, which accept mixed dtypes."""
 
     def __init__(self, dtype: DTypeName = None, shape: Shape = None, content: Dims | None = None) -> None:
         self.dtype = dtype
@@ -48,16 +97,28 @@ class Shaped(Value, Holder):
         dtype = self.dtype if self.dtype == other.dtype else None
         joined = kind(dtype, join_shapes(self.shape, other.shape), join_shapes(self.content, other.content))
         joined.unranked, joined.origin = self.unranked and other.unranked, self.origin
+        joined.symbolic, joined.promotes = self.symbolic and other.symbolic, self.promotes or other.promotes
+        joined.labels = self.labels if self.labels == other.labels else None
+        joined.activation = self.activation if self.activation == other.activation else None
+        joined.lifted = self.lifted or other.lifted
         return self if self._facts() == joined._facts() else joined
 
     def _facts(self) -> tuple[object, ...]:
-        return type(self), self.dtype, self.shape, self.content, self.unranked
+        return (type(self), self.dtype, self.shape, self.content, self.unranked, self.symbolic, self.promotes,
+                self.labels, self.activation, self.lifted, self.suspicion, self.step, self.source)
 
     def join_slot(self, key: Hashable, first: Any, second: Any, joiner: Joiner) -> Any:
-        return False if key == "unranked" else join_shapes(first, second)
+        if key in ("unranked", "labels"):
+            return False if key == "unranked" else None
+        return None if MISSING in (first, second) else join_shapes(first, second)
 
 
 class Tensor(Shaped):
+    @property
+    def hashes_by_identity(self) -> bool:
+        """One without a step may be a join, and so any of several."""
+        return self.step is not None and not self.weak
+
     def forget(self, heap: Heap) -> Iterable[Value]:
         if self.unranked:
             heap.write(self, "unranked", False)
@@ -79,6 +140,8 @@ class Array(Shaped):
     def forget(self, heap: Heap) -> Iterable[Value]:
         if self.content is not None:
             heap.write(self, "content", None)
+        if self.labels is not None:
+            heap.write(self, "labels", None)
         return ()
 
 
@@ -86,6 +149,14 @@ def unranked_tensor(dtype: DTypeName) -> Tensor:
     tensor = Tensor(dtype)
     tensor.unranked = True
     return tensor
+
+
+def same_values(result: S, source: Value) -> S:
+    """Mark `result` as holding what `source` holds, in another dtype or shape."""
+    if isinstance(source, Shaped):
+        result.labels = source.labels
+        result.activation = source.activation
+    return result
 
 
 def like(tensor: Shaped, dtype: DTypeName) -> Tensor:

@@ -1,51 +1,132 @@
-"""What the user's classes inherit from `tf.Module` and Keras's `Layer`."""
+"""What the user's classes inherit from `tf.Module` and from Keras's `Layer` and `Model`."""
 from __future__ import annotations
 
 from tf_lint.api.signature import BindError
 from tf_lint.models.context import Context, Mode
-from tf_lint.models.conversion import as_dims
+from tf_lint.models.conversion import as_dims, as_dtype, as_static_shape
+from tf_lint.models.graphs import detached, replace_tensors, tensors_in
+from tf_lint.models.keras.core_layers import received
 from tf_lint.models.python.operators import truth
-from tf_lint.models.registry import call_back, inherited
+from tf_lint.models.registry import call_back, each, inherited, library_constant
+from tf_lint.models.tensorflow.static_shapes import int_shape
 from tf_lint.values import dtypes
-from tf_lint.values.base import UNKNOWN, Const, Value
+from tf_lint.values.base import UNKNOWN, Const, Detached, Opaque, Typed, Value, known_str
 from tf_lint.values.callables import Arguments
+from tf_lint.values.containers import Seq, Tuple, require_small
+from tf_lint.values.graphs import Needs
 from tf_lint.values.shapes import without_dynamic
 from tf_lint.values.structure import NEST
-from tf_lint.values.tensors import Shaped, Tensor, TensorShape, Variable
+from tf_lint.values.tensors import Tensor, TensorShape, Variable
 
-_LAYER = "tf.keras.layers.Layer"
+_LAYER, _MODEL = "tf.keras.layers.Layer", "tf.keras.Model"
+_FLOAT = "<dtype of the weights>"
 
 
 @inherited("tf.Module", "__init__")
-@inherited(_LAYER, "__init__ build")
+@inherited(_LAYER, "build add_loss add_metric get_config get_weights set_weights count_params")
+@inherited(_MODEL, "summary save save_weights load_weights")
 def leaves_attributes_alone(instance: Value, /, *arguments: Value, **options: Value) -> Value:
+    return Opaque()
+
+
+@library_constant(
+    *each("inherited tf.Module", "name variables trainable_variables"),
+    *each(f"inherited {_LAYER}", "weights trainable_weights losses metrics dtype compute_dtype trainable"),
+    *each(f"inherited {_MODEL}", "optimizer compiled_loss compiled_metrics history"),
+)
+def detached_attribute(ctx: Context) -> Value:
+    return Detached()
+
+
+@inherited(_LAYER, "__init__")
+def initialize(ctx: Context, instance: Value, /, *arguments: Value, **options: Value) -> Value:
+    plain = not arguments and options.keys() <= {"name", "trainable"} and not ctx.switches.float_policy
+    ctx.set_attribute(instance, _FLOAT, Const("float32") if plain else Typed(str))
     return Const(None)
 
 
-@inherited(_LAYER, "add_weight")
-def add_weight(layer: Value, /, *arguments: Value, shape: Value | None = None, **options: Value) -> Value:
-    return Variable(None, None if shape is None else without_dynamic(as_dims(shape)))
+@inherited(_LAYER, "add_weight", needs=Needs.NO_GRAPH)
+def add_weight(ctx: Context, layer: Value, /, *arguments: Value, **options: Value) -> Value:
+    """Keras 2 takes the name first, and Keras 3 the shape."""
+    shape = options.get("shape") or next(
+        (value for value in arguments[:2] if isinstance(value, (Seq, TensorShape))), UNKNOWN
+    )
+    dtype = as_dtype(options.get("dtype") or ctx.attribute(layer, _FLOAT)) if len(arguments) < 3 else None
+    weight = Variable(dtype, without_dynamic(as_dims(shape)))
+    weight.promotes = 3 in ctx.switches.keras
+    return weight
 
 
-@inherited(_LAYER, "__call__")
+@inherited(_LAYER, "__call__", needs=Needs.PERHAPS)
 def call_layer(ctx: Context, layer: Value, /, *arguments: Value, **keywords: Value) -> Value:
-    inputs = [NEST.map(_as_received, argument) for argument in arguments[:1]]
-    with ctx.in_mode(None if ctx.mode is Mode.GRAPH else Mode.EITHER):
+    symbolic = any(tensor.symbolic for tensor in tensors_in([*arguments, *keywords.values()]))
+    plain = known_str(ctx.attribute(layer, _FLOAT)) is not None
+
+    def convert(value: Value) -> Value:
+        return replace_tensors(value, lambda tensor: _received(tensor, plain))
+
+    inputs = [convert(received(ctx, argument) if index == 0 else argument) for index, argument in enumerate(arguments)]
+    method = ctx.attribute(layer, "call")
+    parameters = ctx.parameters_of(method)
+    with ctx.in_mode(Mode.GRAPH if symbolic or ctx.mode is Mode.GRAPH else Mode.EITHER):
         if truth(ctx.attribute(layer, "built")) is not True:
-            shapes = NEST.map(
-                lambda leaf: TensorShape(leaf.shape) if isinstance(leaf, Tensor) else UNKNOWN, (*inputs, UNKNOWN)[0]
+            _build(ctx, layer, inputs[0] if inputs else UNKNOWN)
+        if (
+            symbolic
+            and 3 in ctx.switches.keras
+            and any(
+                ctx.parameters_of(ctx.attribute(layer, name))
+                for name in ("compute_output_shape", "compute_output_spec")
             )
-            call_back(ctx, ctx.attribute(layer, "build"), shapes)
-            ctx.set_attribute(layer, "built", Const(True))
+        ):
+            return _stated_output(ctx, layer, inputs)
+        # Keras itself may fill in the flag for training, and the masks.
+        filled = {
+            name: UNKNOWN
+            for name in (parameters or ())[len(inputs) + 1:]
+            if name == "training" or name.endswith("mask")
+        }
         try:
-            # Keras itself may fill in `training` and `mask`, so no default is certain.
-            return ctx.call(ctx.attribute(layer, "call"), Arguments((*inputs, *arguments[1:]), keywords, (UNKNOWN,)))
+            result = ctx.call(
+                method, Arguments(inputs, filled | {key: convert(value) for key, value in keywords.items()})
+            )
         except BindError:
             return UNKNOWN
+    require_small(result)
+    return replace_tensors(result, detached)
 
 
-def _as_received(leaf: Value) -> Value:
-    """A layer converts arrays, and casts floats to a dtype of its own."""
-    if not isinstance(leaf, Shaped):
+def _received(tensor: Tensor, plain: bool) -> Tensor:
+    copy = tensor if isinstance(tensor, Variable) else detached(tensor)
+    if copy is not tensor and copy.dtype in dtypes.FLOATS and not (plain and copy.dtype == "float32"):
+        copy.dtype = None
+    return copy
+
+
+def _shapes_of(ctx: Context, inputs: Value) -> Value:
+    def shape_of(leaf: Value) -> Value:
+        if not isinstance(leaf, Tensor) or not (ctx.switches.only_keras(3) or ctx.switches.only_keras(1, 2)):
+            return UNKNOWN
+        return int_shape(leaf) if ctx.switches.only_keras(3) else TensorShape(leaf.shape)
+
+    return NEST.map(shape_of, inputs)
+
+
+def _build(ctx: Context, layer: Value, inputs: Value) -> None:
+    """A layer that unknown code has held may have been built there, for other shapes."""
+    fresh = ctx.has_attribute(layer, _FLOAT)
+    call_back(ctx, ctx.attribute(layer, "build"), _shapes_of(ctx, inputs) if fresh else UNKNOWN)
+    ctx.set_attribute(layer, "built", Const(True))
+
+
+def _stated_output(ctx: Context, layer: Value, inputs: list[Value]) -> Value:
+    """Keras 3 takes the layer's word, and runs `call` only once there is data."""
+    if (
+        len(inputs) != 1
+        or not ctx.switches.only_keras(3)
+        or ctx.parameters_of(ctx.attribute(layer, "compute_output_spec"))
+    ):
         return UNKNOWN
-    return Tensor(None if leaf.dtype in dtypes.FLOATS else leaf.dtype, leaf.shape)
+    stated = call_back(ctx, ctx.attribute(layer, "compute_output_shape"), _shapes_of(ctx, inputs[0]))
+    flat = isinstance(stated, Tuple) and all(isinstance(part, Typed) for part in stated.parts())
+    return Tensor(None, as_static_shape(stated).shape) if flat else UNKNOWN

@@ -4,8 +4,8 @@ from __future__ import annotations
 from tf_lint.models import layout
 from tf_lint.models.checks import dims_of
 from tf_lint.models.context import Context
-from tf_lint.models.conversion import as_dims
-from tf_lint.models.numpy.creation import ArrayDType, converted
+from tf_lint.models.numpy.creation import ArrayDType, converted, read_shape
+from tf_lint.models.numpy.joining import flattened
 from tf_lint.models.parameters import Axes
 from tf_lint.models.registry import ApiName, attribute, each, method, model
 from tf_lint.values import dtypes
@@ -59,19 +59,20 @@ def tolist(array: Array, /) -> Value:
     return result
 
 
-@model("np.reshape", ignores="order", keeps_dtype=True)
-@method(Array, "reshape", ignores="order", keeps_dtype=True)
-def reshape(array: Array, /, *sizes: Value) -> Array:
+@model("np.reshape", ignores="order", keeps_dtype=True, keeps_values=True)
+@method(Array, "reshape", ignores="order", keeps_dtype=True, keeps_values=True)
+def reshape(array: Array, /, *sizes: Value, newshape: Value | None = None, shape: Value | None = None) -> Array:
+    sizes = sizes or tuple(filter(None, (newshape, shape)))
     if not sizes:
         raise Unsure
-    wanted = as_dims(sizes[0] if len(sizes) == 1 else Tuple(sizes), scalar=True)
+    wanted = read_shape(sizes[0] if len(sizes) == 1 else Tuple(sizes))
     return Array(array.dtype, run_time_shape(layout.reshaped(array, wanted)))
 
 
 @model("np.ravel")
 @method(Array, "flatten ravel")
 def flatten(array: Array, /) -> Array:
-    return Array(array.dtype, (None if array.shape is None else product(array.shape),))
+    return flattened(array)
 
 
 @model("np.transpose", keeps_dtype=True)
@@ -82,35 +83,34 @@ def transpose(array: Array, /, *order: Axes, axes: Axes | None = None) -> Array:
     return Array(array.dtype, layout.transposed(array, tuple(axis + rank * (axis < 0) for axis in order_given) or None))
 
 
-@model("np.expand_dims", keeps_dtype=True)
+@model("np.expand_dims", keeps_dtype=True, keeps_values=True)
 def expand_dims(array: Array, /, axis: int) -> Array:
     return Array(array.dtype, layout.expanded(array, axis))
 
 
-@model("np.squeeze", keeps_dtype=True)
-@method(Array, "squeeze", keeps_dtype=True)
+@model("np.squeeze", keeps_dtype=True, keeps_values=True)
+@method(Array, "squeeze", keeps_dtype=True, keeps_values=True)
 def squeeze(array: Array, /, axis: Axes | None = None) -> Array:
     return Array(array.dtype, layout.squeezed(array, axis))
 
 
-@model("np.concatenate", "np.stack")
-def combine(api: ApiName, arrays: list[Array], /, axis: int = 0) -> Array:
-    found = {array.dtype for array in arrays}
-    shape = (layout.stacked if api == "np.stack" else layout.concatenated)(arrays, axis)
-    return Array(found.pop() if len(found) == 1 else None, shape)
+@model("np.swapaxes", "np.moveaxis", keeps_dtype=True)
+@method(Array, "swapaxes", keeps_dtype=True)
+def move_axis(api: ApiName, array: Array, first: int, second: int, /) -> Array:
+    return Array(array.dtype, (layout.swapped if api.endswith("swapaxes") else layout.moved)(array, first, second))
 
 
-@model("np.prod")
-def prod(array: Array, /) -> Array:
-    size = product(array.content) if array.content else None
-    return Array(array.dtype if array.dtype != "int32" else "int64", (), (size,) if size else None)
+@model(*each("np", "flip fliplr flipud roll"), ignores="shift axis", keeps_values=True)
+def reorder(array: Array, how: Value | None = None, /) -> Array:
+    return Array(array.dtype, array.shape)
 
 
-@model(*each("np", "ceil floor sqrt exp log sin cos tanh"))
-def real_function(api: ApiName, source: Value, /) -> Value:
-    if isinstance(source, Typed) and source.kind in (int, float):
-        # NumPy 2 rounds an integer to itself, where NumPy 1 gives a float.
-        return Array(None if source.kind is int and api in ("np.ceil", "np.floor") else "float64", ())
-    if isinstance(source, Array):
-        return Array(source.dtype if source.dtype in dtypes.FLOATS else None, source.shape)
-    return UNKNOWN
+@model("np.atleast_2d", keeps_dtype=True)
+def atleast_2d(array: Array, /) -> Array:
+    return Array(array.dtype, layout.tiled(array, (1, 1)))
+
+
+@method(Array, "item")
+def item(array: Array, /) -> Value:
+    kind = int if array.dtype in dtypes.INTEGERS else float if array.dtype in dtypes.FLOATS else None
+    return int_value(size_of(array.scalar)) if kind is int else Typed(kind) if kind else UNKNOWN

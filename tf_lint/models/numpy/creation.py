@@ -2,25 +2,27 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Annotated
 
 from tf_lint.models.context import Context
-from tf_lint.models.conversion import as_array, as_dim, as_dims, as_numpy_dtype, range_length
+from tf_lint.models.conversion import as_array, as_dim, as_dims, as_numpy_dtype, range_length, refuse_floats
 from tf_lint.models.parameters import INFER, Size, chosen
-from tf_lint.models.registry import ApiName, each, library_constant, model
+from tf_lint.models.registry import each, library_constant, model
 from tf_lint.values import dtypes
-from tf_lint.values.base import UNKNOWN, Const, Typed, Value, is_none
+from tf_lint.values.base import Const, Typed, Value
 from tf_lint.values.containers import MAX_ITEMS
 from tf_lint.values.dtypes import DTypeName, NumpyDType
-from tf_lint.values.shapes import Shape, run_time_shape, size_of
-from tf_lint.values.tensors import Array
+from tf_lint.values.shapes import Dim, Shape, product, run_time_shape, size_of
+from tf_lint.values.tensors import Array, Labels, same_values
 
 
-def _read_shape(value: Value) -> Shape:
+def read_shape(value: Value) -> Shape:
+    refuse_floats(value)
     return run_time_shape(as_dims(value, scalar=True))
 
 
-ArrayShape = Annotated[Shape, _read_shape]
+ArrayShape = Annotated[Shape, read_shape]
 ArrayDType = Annotated[DTypeName, as_numpy_dtype]
 
 
@@ -45,7 +47,8 @@ def construct(dtype: NumpyDType, value: Array, /) -> Array:
 
 
 def converted(source: Array, dtype: DTypeName) -> Array:
-    return Array(dtype, source.shape, source.content if dtype in ("int32", "int64") else None)
+    result = Array(dtype, source.shape, source.content if dtype in ("int32", "int64") else None)
+    return result if dtype in ("bool", "int8", "uint8") and dtype != source.dtype else same_values(result, source)
 
 
 @model(*each("np", "array asarray ascontiguousarray"), ignores="copy order")
@@ -85,7 +88,19 @@ def arange(*bounds: Value, dtype: ArrayDType = INFER) -> Array:
         and len(numbers) == len(bounds)
     ):
         result.content = tuple(range(*numbers))
+    result.labels = counting(bounds)
     return result
+
+
+def counting(bounds: Sequence[Value]) -> Labels | None:
+    numbers = [number for bound in bounds if isinstance(number := size_of(as_dim(bound)), int)]
+    low, high = (0, 0, *numbers)[-2:]
+    return Labels(low, high) if len(numbers) == len(bounds) < 3 and low < high else None
+
+
+def drawn_labels(low: Dim, high: Dim, shape: Shape) -> Labels | None:
+    count = None if shape is None else size_of(product(shape))
+    return Labels(low, high, count) if isinstance(low, int) and isinstance(high, int) and low < high and count else None
 
 
 def range_size(bounds: tuple[Value, ...]) -> int | None:
@@ -102,29 +117,3 @@ def range_size(bounds: tuple[Value, ...]) -> int | None:
 @model("np.linspace", ignores="endpoint")
 def linspace(start: Typed, stop: Typed, num: Size = 50, *, dtype: ArrayDType = "float64") -> Array:
     return Array(dtype, (size_of(num),))
-
-
-@model(*each("np.random", "rand randn"))
-def random_by_dims(*dims: Size) -> Value:
-    return Array("float64", run_time_shape(dims)) if dims else Typed(float)
-
-
-@model(*each("np.random", "random random_sample ranf sample standard_normal"))
-def random(size: Value | None = None) -> Value:
-    return Typed(float) if size is None else Array("float64", _read_shape(size))
-
-
-@model(*each("np.random", "normal uniform randint"), ignores="loc scale low high")
-def distribution(api: ApiName, first: Value | None = None, second: Value | None = None, /,
-                 size: Value | None = None, dtype: ArrayDType = INFER) -> Value:
-    default = "int64" if api.endswith("randint") else "float64"
-    return (
-        Array(chosen(dtype, default), _read_shape(size))
-        if size and not is_none(size)
-        else _one_draw(api, first, second)
-    )
-
-
-def _one_draw(api: str, *parameters: Value | None) -> Value:
-    scalar = api.endswith("randint") and all(isinstance(parameter, Typed) for parameter in parameters if parameter)
-    return Typed(int) if scalar and parameters[0] else UNKNOWN

@@ -1,29 +1,40 @@
 """Operators on arrays."""
 from __future__ import annotations
 
-from tf_lint.models.checks import broadcast
+from tf_lint.models.checks import broadcast, can_broadcast
+from tf_lint.models.context import Context
 from tf_lint.models.conversion import as_array
+from tf_lint.models.products import matrix_product
+from tf_lint.models.suspicions import outer_broadcast
 from tf_lint.values import dtypes
-from tf_lint.values.base import UNKNOWN, Typed, Value
+from tf_lint.values.base import UNKNOWN, Typed, Value, known_int
 from tf_lint.values.containers import Seq
 from tf_lint.values.dtypes import DTypeName
-from tf_lint.values.tensors import Array
+from tf_lint.values.tensors import Array, Labels
 
 COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!="})
 
 
-def array_operator(symbol: str, left: Value, right: Value) -> Value:
-    if symbol == "@" or not all(isinstance(side, (Array, Typed, Seq)) for side in (left, right)):
+def array_operator(ctx: Context, symbol: str, left: Value, right: Value) -> Value:
+    if not all(isinstance(side, (Array, Typed, Seq)) for side in (left, right)):
         return UNKNOWN  # The other operand may be a tensor.
-    if symbol in ("==", "!=") and any(
-        isinstance(side, Typed) and side.kind not in (int, float) for side in (left, right)
+    first, second = as_array(left), as_array(right)
+    if symbol == "@":
+        return Array(promoted(first, second), matrix_product(first, second, vectors=True))
+    if symbol in ("==", "!=") and (not can_broadcast(first.shape, second.shape) or any(
+            isinstance(side, Typed) and side.kind not in (int, float) for side in (left, right))):
+        return UNKNOWN  # Older NumPy gives one bool.
+    dtype = "bool" if symbol in COMPARISONS else promoted(left, right)
+    if symbol not in COMPARISONS and (
+        dtype == "bool" and symbol not in "&|^" or symbol == "/" and dtype in dtypes.INTEGERS
     ):
-        return UNKNOWN
-    shape = broadcast(as_array(left), as_array(right))
-    if symbol in COMPARISONS:
-        return Array("bool", shape)
-    dtype = promoted(left, right)
-    return Array("float64" if symbol == "/" and dtype in dtypes.INTEGERS else dtype if dtype != "bool" else None, shape)
+        dtype = "float64" if symbol == "/" else None
+    result = Array(dtype, broadcast(first, second))
+    result.suspicion = outer_broadcast(ctx, first, second) if symbol in ("-", "==") else first.suspicion
+    if symbol == "%" and first.labels and first.labels[::2] == (0, None) and (count := known_int(right) or 0) > 0:
+        counted = first.content is not None and first.content == tuple(range(first.labels.high))
+        result.labels = Labels(0, min(count, first.labels.high)) if counted else None
+    return result
 
 
 def promoted(left: Value, right: Value) -> DTypeName:
@@ -33,7 +44,8 @@ def promoted(left: Value, right: Value) -> DTypeName:
             if one.shape == () and one.dtype not in ("float64", "int64"):
                 return None
             if one.dtype in dtypes.INTEGERS:
-                return "float64" if other.kind is float else one.dtype if one.dtype in ("int32", "int64") else None
+                fits = one.dtype in ("int32", "int64") or one.dtype == "uint8" and known_int(other) in range(256)
+                return "float64" if other.kind is float else one.dtype if fits else None
             return one.dtype if one.dtype in dtypes.FLOATS else None
     first, second = as_array(left), as_array(right)
     if first.dtype == second.dtype:

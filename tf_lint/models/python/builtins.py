@@ -6,6 +6,8 @@ import math
 
 from tf_lint.models.context import Context
 from tf_lint.models.conversion import dataset_as_array
+from tf_lint.models.data_sources import Batches
+from tf_lint.models.graphs import replace_tensors
 from tf_lint.models.python import operators
 from tf_lint.models.python.methods import entries_from
 from tf_lint.models.registry import ApiName, call_back, each, model
@@ -133,7 +135,7 @@ def map_(ctx: Context, function: Value, /, *sources: Value) -> Value:
 
 @model("builtins.iter")
 def iter_(ctx: Context, source: Value, /) -> Value:
-    if isinstance(source, (Stream, DatasetIterator)):
+    if isinstance(source, (Stream, DatasetIterator, Batches)):
         return source
     return DatasetIterator(source) if isinstance(source, Dataset) else Stream(ctx.iterate(source))
 
@@ -142,6 +144,8 @@ def iter_(ctx: Context, source: Value, /) -> Value:
 def next_(ctx: Context, source: Value, /, *default: Value) -> Value:
     if isinstance(source, Dataset) and source.version:
         raise dataset_as_array(source, "a dataset is not an iterator", "use `next(iter(dataset))`")
+    if isinstance(source, Batches):
+        return replace_tensors(source.batch, lambda tensor: tensor)
     if isinstance(source, DatasetIterator):
         return ctx.heap.join([elements_of(ctx, source), *default])
     if not isinstance(source, Stream):
@@ -184,11 +188,11 @@ def quantify(ctx: Context, api: ApiName, source: Value, /) -> Value:
 
 
 @model("builtins.abs")
-def abs_(value: Value, /) -> Value:
+def abs_(ctx: Context, value: Value, /) -> Value:
     if isinstance(value, Const) and value.kind in (int, float):
         return Const(abs(value.value))
     if isinstance(value, Shaped) and value.dtype and not value.dtype.startswith("complex"):
-        return (Array if isinstance(value, Array) else Tensor)(value.dtype, value.shape)
+        return operators.unary(ctx, "abs", value)
     return UNKNOWN
 
 

@@ -1,24 +1,30 @@
 """Getting at the items of a value: subscripts, iteration and unpacking."""
 from __future__ import annotations
 
+import itertools
+
 from tf_lint.models import indexing
+from tf_lint.models.checks import dims_of, fits_into, mismatch, show
 from tf_lint.models.context import Context
-from tf_lint.models.conversion import dataset_as_array, range_length
+from tf_lint.models.conversion import as_array, dataset_as_array, range_length
+from tf_lint.models.data_sources import Batches
 from tf_lint.models.python.operators import same_kind, updated
 from tf_lint.models.tensorflow.data.elements import elements_of
+from tf_lint.models.tensorflow.operators import tensor_subscript
 from tf_lint.models.tensorflow.static_shapes import dimension
+from tf_lint.values import dtypes
 from tf_lint.values.base import UNKNOWN, Const, Typed, Unknown, Unsure, Value, constant, known_int
 from tf_lint.values.containers import (
     ANY_ITEMS, MAX_ITEMS, Dict, Entries, Items, List, Repeated, Seq, Slice, Stream, Tuple, Use, key_of, length_of,
-    members, repeat, value_of_key)
+    members, repeat, require_small, value_of_key)
 from tf_lint.values.datasets import Dataset, DatasetIterator, Splits
 from tf_lint.values.shapes import size_of
-from tf_lint.values.tensors import Array, Shaped, TensorShape
+from tf_lint.values.tensors import Array, Shaped, Tensor, TensorShape
 
 
 def get_item(ctx: Context, value: Value, index: Value) -> Value:
     if isinstance(value, Shaped):
-        return indexing.subscript(value, index)
+        return tensor_subscript(ctx, value, index) if isinstance(value, Tensor) else indexing.subscript(value, index)
     if isinstance(value, Seq):
         return _from_sequence(ctx, value, index)
     if isinstance(value, Dict):
@@ -104,6 +110,13 @@ def set_item(ctx: Context, target: Value, index: Value, value: Value) -> None:
             target.change(ctx.heap, Repeated(ctx.heap.join([*members(items), value]), length_of(items)))
     elif isinstance(target, Array):
         ctx.heap.escape([target])
+        require_small(value)
+        part, given = indexing.subscript(target, index), as_array(value)
+        numbers = target.dtype in dtypes.NUMBERS and given.shape is not None and part.shape is not None
+        if numbers and not fits_into(
+            tuple(itertools.dropwhile(lambda dim: dim in (1, None), dims_of(given))), part.shape
+        ):
+            raise mismatch(f"cannot write shape {show(given)} into a part of shape {show(part)}", given, target)
     else:
         ctx.heap.escape((target, value))
 
@@ -143,6 +156,8 @@ def iterate(ctx: Context, value: Value) -> Items:
         return _rows(value)
     if isinstance(value, (Dataset, DatasetIterator)):
         return Repeated(elements_of(ctx, value))
+    if isinstance(value, Batches):
+        return Repeated(value.batch)
     if not isinstance(value, Unknown):
         ctx.heap.escape([value])
     return ANY_ITEMS

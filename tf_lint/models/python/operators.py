@@ -9,13 +9,14 @@ from typing import Any
 from tf_lint.models.context import Context
 from tf_lint.models.conversion import as_dims, dataset_as_array, range_length
 from tf_lint.models.numpy.operators import array_operator
-from tf_lint.models.tensorflow.operators import tensor_operator
+from tf_lint.models.tensorflow.operators import tensor_operator, unary_operator
 from tf_lint.values.base import (
-    MAX_INT, MAX_TEXT, UNKNOWN, Const, Typed, Unknown, Unsure, Value, bool_value, constant, is_none, known_int)
+    MAX_INT, MAX_TEXT, UNKNOWN, Const, Quotient, Typed, Unknown, Unsure, Value, bool_value, constant, is_none,
+    known_int)
 from tf_lint.values.callables import Symbol, Wrapper
 from tf_lint.values.containers import (
-    MAX_ITEMS, Container, Dict, Entries, Items, List, Repeated, Seq, Tuple, Use, concatenate, key_of, length_of,
-    members, require_small)
+    MAX_ITEMS, AnySequence, Container, Dict, Entries, Items, List, Repeated, Seq, Tuple, Use, concatenate, key_of,
+    length_of, members, require_small)
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.dtypes import DType
 from tf_lint.values.shapes import Dims
@@ -28,13 +29,6 @@ _FOLD: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
 }
 _NUMBERS = (bool, int, float)
-
-
-class Quotient(Value):
-    """The result of `/` on unknown operands. Whatever else it is, it is not an integer."""
-
-    def describe(self) -> str:
-        return "the result of `/`"
 
 
 def binary(ctx: Context, symbol: str, left: Value, right: Value) -> Value:
@@ -60,7 +54,7 @@ def _on_shaped(ctx: Context, symbol: str, left: Value, right: Value) -> Value:
     require_small(left, right)
     if isinstance(left, Tensor) or isinstance(right, Tensor):
         return tensor_operator(ctx, symbol, left, right)
-    return array_operator(symbol, left, right)
+    return array_operator(ctx, symbol, left, right)
 
 
 def _scalars(symbol: str, left: Typed, right: Typed) -> Value:
@@ -89,7 +83,8 @@ def _containers(ctx: Context, symbol: str, left: Value, right: Value) -> Value:
     if symbol == "+" and (isinstance(left, TensorShape) or isinstance(right, TensorShape)):
         first, second = as_dims(left), as_dims(right)
         return TensorShape(None if first is None or second is None else first + second)
-    if symbol == "+" and isinstance(left, Seq) and isinstance(right, Seq) and type(left) is type(right):
+    if symbol == "+" and isinstance(left, Seq) and isinstance(right, Seq) and (
+            type(left) is type(right) or AnySequence in (type(left), type(right))):
         return same_kind(left, concatenate(ctx.heap, left.items, right.items))
     if symbol == "|" and isinstance(left, Dict) and isinstance(right, Dict):
         return Dict(updated(ctx, left.entries, right.entries))
@@ -108,7 +103,7 @@ def _is_number(value: Value) -> bool:
 
 
 def same_kind(model: Seq, items: Items) -> Seq:
-    return List(items) if isinstance(model, List) else Tuple(items)
+    return (List if isinstance(model, List) else Tuple if isinstance(model, Tuple) else AnySequence)(items)
 
 
 def _times(ctx: Context, items: Items, count: int | None) -> Items:
@@ -153,8 +148,10 @@ def unary(ctx: Context, symbol: str, operand: Value) -> Value:
         return Const(-operand.value if symbol == "-" else +operand.value)
     if isinstance(operand, Typed) and operand.kind in (int, float):
         return Typed(operand.kind)
-    if isinstance(operand, Shaped):
-        return (Array if isinstance(operand, Array) else Tensor)(operand.dtype, operand.shape)
+    if isinstance(operand, Array):
+        return Array(operand.dtype, operand.shape)
+    if isinstance(operand, Tensor):
+        return unary_operator(ctx, symbol, operand)
     if isinstance(operand, (Seq, Dict)):
         ctx.misuse(operand, Use.AS_TENSOR, f"uses `{symbol}` on it")
     return UNKNOWN
@@ -212,7 +209,7 @@ def _identical(left: Value, right: Value) -> bool | None:
                 return (
                     one.value is other.value if isinstance(other, Const) else None if other.kind is one.kind else False
                 )
-            return None if isinstance(other, Unknown) else False
+            return None if isinstance(other, Unknown) or getattr(other, "may_be_none", False) else False
     if isinstance(left, Symbol) and isinstance(right, Symbol) and left.name == right.name:
         return True
     return None
@@ -225,7 +222,7 @@ def equal(left: Value, right: Value) -> bool | None:
         return left.name == right.name if left.name and right.name else None
     if isinstance(left, Seq) and isinstance(right, Seq):
         if type(left) is not type(right):
-            return False
+            return None if AnySequence in (type(left), type(right)) else False
         if isinstance(left.items, Repeated) or isinstance(right.items, Repeated):
             return None
         verdicts = {len(left.items) == len(right.items), *map(equal, left.items, right.items)}

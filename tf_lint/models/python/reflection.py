@@ -5,7 +5,7 @@ from tf_lint.models.context import Context
 from tf_lint.models.registry import each, model
 from tf_lint.values.base import UNKNOWN, Const, Typed, Unknown, Value, bool_value, known_str
 from tf_lint.values.callables import Symbol, Wrapper
-from tf_lint.values.containers import Dict, List, NamedTupleClass, Seq, Tuple
+from tf_lint.values.containers import AnySequence, Dict, List, NamedTupleClass, Seq, Tuple
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.dtypes import DType
 from tf_lint.values.tensors import Array, Dimension, Shaped, Tensor, TensorShape, TensorSpec, Variable
@@ -43,7 +43,7 @@ def _is_instance(ctx: Context, value: Value, cls: Value) -> bool | None:
         return isinstance(value, Tuple) and value.kind is cls
     if not (isinstance(value, _DATA) and isinstance(cls, Symbol)):
         return ctx.is_instance(value, cls)
-    if isinstance(value, Dimension) and ctx.switches.version_1_shapes:
+    if isinstance(value, AnySequence) or isinstance(value, Dimension) and ctx.switches.version_1_shapes:
         return None
     if cls.name in _BUILTIN_TYPES:
         if isinstance(value, Array) and not value.shape:

@@ -1,14 +1,14 @@
-"""Reading, decoding and parsing: `tf.io`, and the image functions that follow a decode."""
+"""Reading, decoding and parsing: `tf.io`."""
 from __future__ import annotations
 
 from tf_lint.models.context import Context, Mode
 from tf_lint.models.conversion import as_dims
-from tf_lint.models.parameters import DTypeArg, Size, Sizes
+from tf_lint.models.parameters import DTypeArg, Size
 from tf_lint.models.registry import ApiName, each, model
 from tf_lint.models.tensorflow.static_shapes import data_dependent
-from tf_lint.values.base import UNKNOWN, Const, Value
+from tf_lint.values.base import UNKNOWN, Value
 from tf_lint.values.containers import Dict, Entries, List
-from tf_lint.values.shapes import Shape, without_dynamic
+from tf_lint.values.shapes import Shape
 from tf_lint.values.tensors import Tensor, like, unranked_tensor
 
 
@@ -32,15 +32,17 @@ def recode(text: Tensor, /) -> Tensor:
     return like(text, "string")
 
 
-@model(*each("tf.io", "decode_jpeg decode_png decode_bmp"),
-       ignores="contents ratio fancy_upscaling try_recover_truncated acceptable_fraction dct_method")
+@model(*each("tf.io", "decode_jpeg decode_png decode_bmp decode_and_crop_jpeg"),
+       ignores="contents crop_window ratio fancy_upscaling try_recover_truncated acceptable_fraction dct_method")
 def decode_picture(ctx: Context, channels: Size = 0, dtype: DTypeArg = "uint8") -> Tensor:
     side = data_dependent(ctx)
     return Tensor(dtype, (side, side, side if channels == 0 else channels))
 
 
 @model("tf.io.decode_image", ignores="contents")
-def decode_image(channels: Size = 0, dtype: DTypeArg = "uint8", expand_animations: bool = True) -> Tensor:
+def decode_image(ctx: Context, channels: Size = 0, dtype: DTypeArg = "uint8", expand_animations: bool = True) -> Tensor:
+    if expand_animations and ctx.mode is Mode.GRAPH:
+        return unranked_tensor(dtype)
     return Tensor(dtype, None if expand_animations else (None, None, channels or None))
 
 
@@ -76,19 +78,3 @@ def parse_example(api: ApiName, serialized: Tensor, features: Dict) -> Value:
 
     known, complete = features.entries
     return Dict(Entries({key: parsed(feature) for key, feature in known.items()}, complete))
-
-
-@model("tf.image.resize", ignores="antialias", version_1=False)
-def resize(images: Tensor, size: Sizes, method: Value | None = None, preserve_aspect_ratio: bool = False) -> Tensor:
-    named = method.value if isinstance(method, Const) else "bilinear" if method is None else None
-    dtype = None if named is None else images.dtype if named == "nearest" else "float32"
-    if images.shape is None or images.rank not in (3, 4):
-        return Tensor(dtype)
-    sides = size if size is not None and len(size) == 2 and not preserve_aspect_ratio else (None, None)
-    return Tensor(dtype, (*images.shape[:-3], *sides, images.shape[-1]))
-
-
-@model(*each("tf.image", "flip_left_right flip_up_down random_flip_left_right random_flip_up_down random_brightness "
-             "random_contrast random_saturation random_hue adjust_brightness adjust_contrast"), ignores="*")
-def same_image(image: Tensor, /) -> Tensor:
-    return Tensor(image.dtype, without_dynamic(image.shape))

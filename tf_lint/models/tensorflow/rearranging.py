@@ -1,40 +1,49 @@
-"""Operations that move, join, repeat or select elements."""
+"""Operations that move, join or repeat elements."""
 from __future__ import annotations
 
 from tf_lint.models import layout
-from tf_lint.models.checks import broadcast, dims_of, normalize_axis, same_dtype
+from tf_lint.models.checks import dims_of, fits_into, mismatch, normalize_axis, ranked, same_dtype, shared_dtype, show
 from tf_lint.models.context import Context
 from tf_lint.models.conversion import as_dims, as_tensor
-from tf_lint.models.parameters import Axes, Sizes
-from tf_lint.models.registry import model
-from tf_lint.models.tensorflow.static_shapes import data_dependent
+from tf_lint.models.parameters import Axes, Sizes, read_int
+from tf_lint.models.registry import each, model
+from tf_lint.models.suspicions import check_batch_survives
 from tf_lint.values.base import Typed, Unsure, Value
 from tf_lint.values.containers import Repeated, Seq, spell_out
-from tf_lint.values.shapes import insert_dim, multiply, total, with_dim
-from tf_lint.values.tensors import Shaped, Tensor, like, unranked_tensor
+from tf_lint.values.graphs import Needs
+from tf_lint.values.shapes import insert_dim, multiply, show_shape, total, with_dim, without_dynamic
+from tf_lint.values.tensors import Shaped, Tensor, like
 
 
-@model("tf.reshape")
-def reshape(tensor: Tensor, shape: Value) -> Tensor:
-    return Tensor(tensor.dtype, layout.reshaped(tensor, as_dims(shape)))
+@model("tf.reshape", "tf.keras.backend.reshape", "tf.keras.ops.reshape", keeps_values=True, needs=Needs.LINEAR)
+def reshape(ctx: Context, tensor: Tensor, shape: Sizes, /) -> Tensor:
+    result = Tensor(tensor.dtype, layout.reshaped(tensor, shape))
+    check_batch_survives(ctx, tensor, shape)
+    return result
 
 
-@model("tf.transpose", ignores="conjugate", keeps_dtype=True)
-def transpose(a: Tensor, perm: Axes | None = None) -> Tensor:
+@model("tf.transpose", *each("tf.keras.backend", "transpose permute_dimensions"), "tf.keras.ops.transpose",
+       ignores="conjugate", renames={"pattern": "perm", "axes": "perm"}, keeps_dtype=True, needs=Needs.LINEAR)
+def transpose(a: Tensor, /, perm: Axes | None = None) -> Tensor:
     return Tensor(a.dtype, layout.transposed(a, perm))
 
 
-@model("tf.expand_dims", keeps_dtype=True)
-def expand_dims(tensor: Tensor, /, axis: int) -> Tensor:
-    return Tensor(tensor.dtype, layout.expanded(tensor, axis))
+@model("tf.expand_dims", "tf.keras.backend.expand_dims", "tf.keras.ops.expand_dims", keeps_dtype=True,
+       keeps_values=True, needs=Needs.LINEAR)
+def expand_dims(tensor: Tensor, /, axis: int = -1) -> Tensor:
+    result = Tensor(tensor.dtype, layout.expanded(tensor, axis))
+    result.lifted = True
+    return result
 
 
-@model("tf.squeeze", keeps_dtype=True)
+@model("tf.squeeze", "tf.keras.backend.squeeze", "tf.keras.ops.squeeze", keeps_dtype=True, keeps_values=True,
+       needs=Needs.LINEAR)
 def squeeze(tensor: Tensor, /, axis: Axes | None = None) -> Tensor:
     return Tensor(tensor.dtype, layout.squeezed(tensor, axis))
 
 
-@model("tf.identity", "tf.stop_gradient")
+@model("tf.identity", "tf.stop_gradient", "tf.keras.backend.stop_gradient", "tf.keras.ops.stop_gradient",
+       keeps_values=True, needs=Needs.LINEAR)
 def identity(value: Value, /) -> Tensor:
     if not isinstance(value, (Shaped, Typed)):
         raise Unsure  # It also takes datasets and other composite values.
@@ -42,8 +51,16 @@ def identity(value: Value, /) -> Tensor:
     return like(tensor, tensor.dtype)
 
 
-@model("tf.concat")
-def concat(values: Seq, axis: int) -> Tensor:
+@model("tf.concat", needs=Needs.LINEAR)
+def concat(values: Value, axis: Value) -> Tensor:
+    if isinstance(values, Typed) and values.kind is int and isinstance(axis, Seq):
+        raise mismatch("`tf.concat` takes the tensors first and the axis second since TensorFlow 1.0", help="swap them")
+    if not isinstance(values, Seq):
+        raise Unsure
+    return concatenated(values, read_int(axis))
+
+
+def concatenated(values: Seq, axis: int, promotes: bool = False) -> Tensor:
     if isinstance(values.items, Repeated):
         item = as_tensor(values.items.element)
         if not item.shape or values.items.length is None and not -len(item.shape) <= axis < len(item.shape):
@@ -53,7 +70,7 @@ def concat(values: Seq, axis: int) -> Tensor:
     tensors = [as_tensor(item) for item in values.items]
     if len(tensors) == 1:  # Then the axis does not matter.
         return like(tensors[0], tensors[0].dtype)
-    dtype = same_dtype(values.items, "concatenate")
+    dtype = shared_dtype(tensors) if promotes else same_dtype(tensors, "concatenate")
     try:
         result = Tensor(dtype, layout.concatenated(tensors, axis))
     except Unsure:
@@ -64,26 +81,32 @@ def concat(values: Seq, axis: int) -> Tensor:
     return result
 
 
-@model("tf.stack")
-def stack(values: Seq, axis: int = 0) -> Tensor:
-    if axis == 0:
-        return as_tensor(values)
-    if isinstance(values.items, Repeated):
-        item = as_tensor(values.items.element)
-        shape = (
-            None if item.shape is None else insert_dim(item.shape, normalize_axis(axis, item, 1), values.items.length)
-        )
+@model("tf.stack", "tf.keras.backend.stack", needs=Needs.LINEAR)
+def stack(values: Seq, /, axis: int = 0) -> Tensor:
+    items = values.items
+    if isinstance(items, Repeated):
+        item = as_tensor(items.element)
+        shape = None if item.shape is None else insert_dim(item.shape, normalize_axis(axis, item, 1), items.length)
         return Tensor(item.dtype, shape)
-    dtype = same_dtype(values.items, "stack")
-    tensors = [as_tensor(item) for item in values.items]
-    return Tensor(dtype, layout.stacked(tensors, axis) if any(tensor.shape is not None for tensor in tensors) else None)
+    if axis == 0 and not any(isinstance(item, Tensor) and item.shape for item in items):
+        packed = as_tensor(values)
+        return Tensor(packed.dtype, packed.shape, packed.content)
+    tensors = [as_tensor(item) for item in items]
+    known = any(tensor.shape is not None for tensor in tensors)
+    return Tensor(same_dtype(tensors, "stack"), layout.stacked(tensors, axis) if known else None)
 
 
-@model("tf.tile", keeps_dtype=True)
-def tile(tensor: Tensor, /, multiples: Sizes) -> Tensor:
-    if multiples is None or len(multiples) != len(dims_of(tensor)):
-        raise Unsure
-    return Tensor(tensor.dtype, tuple(map(multiply, dims_of(tensor), multiples)))
+@model("tf.tile", "tf.keras.backend.tile", keeps_dtype=True)
+def tile(tensor: Tensor, multiples: Sizes, /) -> Tensor:
+    if multiples is None:
+        return Tensor(tensor.dtype, (None,) * len(dims_of(tensor)))
+    shape = ranked(tensor, len(multiples), f"a tensor that is tiled by {show_shape(multiples)}")
+    return Tensor(tensor.dtype, tuple(map(multiply, shape, multiples)))
+
+
+@model("tf.repeat", "tf.keras.ops.repeat", keeps_dtype=True)
+def repeat(tensor: Tensor, /, repeats: Tensor, axis: int | None = None) -> Tensor:
+    return Tensor(tensor.dtype, layout.repeated(tensor, repeats, axis))
 
 
 @model("tf.pad", ignores="mode constant_values", keeps_dtype=True)
@@ -91,48 +114,20 @@ def pad(tensor: Tensor, paddings: Value) -> Tensor:
     if not isinstance(paddings, Seq):
         return Tensor(tensor.dtype, (None,) * len(dims_of(tensor)))
     pairs = [as_dims(pair) or (None,) for pair in spell_out(paddings.items)]
-    if len(pairs) != len(dims_of(tensor)):
-        raise Unsure
-    return Tensor(tensor.dtype, tuple(total((dim, *pair)) for dim, pair in zip(dims_of(tensor), pairs)))
+    shape = ranked(tensor, len(pairs), f"a tensor with {len(pairs)} pairs of paddings")
+    return Tensor(tensor.dtype, tuple(total((dim, *pair)) for dim, pair in zip(shape, pairs)))
 
 
-@model("tf.reverse", "tf.roll", "tf.sort", "tf.random.shuffle", ignores="*")
-def reorder(tensor: Tensor, /) -> Tensor:
+@model("tf.reverse", "tf.roll", "tf.random.shuffle", "tf.keras.ops.flip", ignores="shift seed", keeps_values=True,
+       keeps_dtype=True)
+def reorder(tensor: Tensor, /, axis: Axes = ()) -> Tensor:
+    for one in axis:
+        normalize_axis(one, tensor)
     return like(tensor, tensor.dtype)
 
 
-@model("tf.broadcast_to")
-def broadcast_to(tensor: Tensor, /, shape: Sizes) -> Tensor:
-    return Tensor(tensor.dtype, shape and tuple(dim if isinstance(dim, int) else None for dim in shape))
-
-
-@model("tf.gather", ignores="validate_indices", keeps_dtype=True)
-def gather(params: Tensor, indices: Tensor, axis: int = 0) -> Tensor:
-    shape, axis = dims_of(params), normalize_axis(axis, params)
-    return Tensor(params.dtype, (*shape[:axis], *dims_of(indices), *shape[axis + 1:]))
-
-
-@model("tf.nn.embedding_lookup", ignores="max_norm partition_strategy validate_indices")
-def embedding_lookup(params: Value, ids: Tensor) -> Tensor:
-    if not isinstance(params, Shaped):
-        raise Unsure  # A list holds the shards of one table.
-    if not params.shape or ids.shape is None:
-        return Tensor(params.dtype)
-    return Tensor(params.dtype, (*ids.shape, *params.shape[1:]))
-
-
-@model("tf.boolean_mask", keeps_dtype=True)
-def boolean_mask(ctx: Context, tensor: Tensor, mask: Tensor, axis: int = 0) -> Tensor:
-    shape, end = dims_of(tensor), axis + len(dims_of(mask))
-    if not 0 <= axis < end <= len(shape):
-        raise Unsure
-    return Tensor(tensor.dtype, (*shape[:axis], data_dependent(ctx), *shape[end:]))
-
-
-@model("tf.where", version_1=False)
-def where(ctx: Context, condition: Tensor, x: Value | None = None, y: Value | None = None) -> Tensor:
-    if x is None or y is None:
-        return Tensor("int64", (data_dependent(ctx), condition.rank))
-    dtype = same_dtype((x, y), "choose between")
-    tensors = condition, as_tensor(x), as_tensor(y)
-    return unranked_tensor(dtype) if any(tensor.unranked for tensor in tensors) else Tensor(dtype, broadcast(*tensors))
+@model("tf.broadcast_to", "tf.keras.ops.broadcast_to")
+def broadcast_to(tensor: Tensor, shape: Sizes, /) -> Tensor:
+    if not fits_into(tensor.shape, shape):
+        raise mismatch(f"cannot broadcast shape {show(tensor)} to {show_shape(shape)}", tensor)
+    return Tensor(tensor.dtype, without_dynamic(shape))

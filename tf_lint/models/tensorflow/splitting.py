@@ -3,19 +3,17 @@ from __future__ import annotations
 
 from tf_lint.models.checks import normalize_axis
 from tf_lint.models.context import Context, Mode
-from tf_lint.models.conversion import as_dim, as_dims, as_tensor
-from tf_lint.models.python.operators import Quotient
+from tf_lint.models.conversion import as_dim, as_dims, as_tensor, floor_division_for, is_float
 from tf_lint.models.registry import model
 from tf_lint.models.violations import (
     AxisOutOfRange, LegacySplit, Note, SplitCount, SplitSizes, UnevenSplit, UnpackCount, UnstackNum, UnstackUnknownSize,
     Violation, about)
-from tf_lint.values import dtypes
 from tf_lint.values.base import Typed, Unsure, Value, is_none, known_int
 from tf_lint.values.callables import Arguments
 from tf_lint.values.containers import MAX_ITEMS, Items, List, Misuse, Repeated, Seq, Use, length_of, members
 from tf_lint.values.shapes import (
     Dim, Dims, Dynamic, derived, divide, show_dim, show_shape, size_of, with_dim, without_axis)
-from tf_lint.values.tensors import Shaped, Tensor
+from tf_lint.values.tensors import Tensor
 
 _OLD_KEYWORDS = {"split_dim": "axis", "num_split": "num_or_size_splits"}
 _OLD_ORDER = ("axis", "num_or_size_splits", "value")
@@ -84,21 +82,14 @@ def _position(axis: Value | None, tensor: Tensor) -> int | None:
     return normalize_axis(position, tensor) if isinstance(position, int) and tensor.shape is not None else None
 
 
-def _is_float(value: Value) -> bool:
-    return isinstance(value, Quotient) or isinstance(value, Typed) and value.kind is float or (
-        isinstance(value, Shaped) and value.dtype in dtypes.FLOATS)
-
-
 def _check_kind_of_count(count: Value) -> None:
     notes = [about(count, "it")]
-    if (
-        _is_float(count)
-        or isinstance(count, Seq)
-        and length_of(count.items)
-        and all(map(_is_float, members(count.items)))
-    ):
-        raise SplitCount(f"`tf.split` needs an integer count or integer sizes, but gets {count.describe()}",
-                         "divide with `//`, or convert with `int(...)`", notes)
+    sizes = members(count.items) if isinstance(count, Seq) and length_of(count.items) else (count,)
+    if all(map(is_float, sizes)):
+        fault = SplitCount(f"`tf.split` needs an integer count or integer sizes, but gets {count.describe()}",
+                           "divide with `//`, or convert with `int(...)`", notes)
+        fault.remedy = floor_division_for(count)
+        raise fault
     if isinstance(count, Tensor) and count.shape == ():
         raise SplitCount("`tf.split` needs its count as a Python int, but gets a scalar tensor",
                          "take it from the static shape, as in `x.shape[1]`", notes)

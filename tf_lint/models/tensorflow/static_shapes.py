@@ -1,6 +1,7 @@
 """What a tensor says of itself: `shape`, `dtype`, and the TensorShape and TensorSpec objects."""
 from __future__ import annotations
 
+from tf_lint.models.checks import broadcast
 from tf_lint.models.context import Context, Mode
 from tf_lint.models.conversion import as_static_shape, tensor_of
 from tf_lint.models.parameters import DTypeArg
@@ -8,11 +9,12 @@ from tf_lint.models.registry import attribute, method, model
 from tf_lint.models.violations import ShapeMismatch, about
 from tf_lint.values import dtypes
 from tf_lint.values.base import UNKNOWN, Const, Typed, Value, bool_value
-from tf_lint.values.containers import List, Repeated
+from tf_lint.values.containers import List, Repeated, Tuple
 from tf_lint.values.dtypes import DType
+from tf_lint.values.graphs import Needs
 from tf_lint.values.shapes import (
-    Dim, Dynamic, merge_shapes, product, run_time_shape, shapes_conflict, show_shape, without_dynamic)
-from tf_lint.values.tensors import Array, Dimension, Tensor, TensorShape, TensorSpec, like
+    Dim, Dims, Dynamic, merge_shapes, product, run_time_shape, shapes_conflict, show_shape, without_dynamic)
+from tf_lint.values.tensors import Array, Dimension, Tensor, TensorShape, TensorSpec, like, same_values
 
 
 def data_dependent(ctx: Context) -> Dim:
@@ -23,8 +25,9 @@ def data_dependent(ctx: Context) -> Dim:
 def as_seen_in(mode: Mode, tensor: Tensor) -> Tensor:
     """A tensor of a graph, as it is where the given mode receives it."""
     if mode is Mode.GRAPH:
-        return like(tensor, tensor.dtype)
-    return Tensor(tensor.dtype, run_time_shape(tensor.shape) if mode is Mode.EAGER else without_dynamic(tensor.shape))
+        return same_values(like(tensor, tensor.dtype), tensor)
+    shape = run_time_shape(tensor.shape) if mode is Mode.EAGER else without_dynamic(tensor.shape)
+    return same_values(Tensor(tensor.dtype, shape), tensor)
 
 
 def dimension(ctx: Context, dim: Dim) -> Value:
@@ -45,7 +48,23 @@ def describe(ctx: Context, value: Tensor | TensorSpec, name: str) -> Value:
     tensor = value.tensor if isinstance(value, TensorSpec) else value
     if name == "ndim":
         return UNKNOWN if tensor.rank is None else Const(tensor.rank)
-    return get_shape(tensor) if name == "shape" else DType(tensor.dtype)
+    if tensor.promotes and tensor.symbolic:  # Keras 3 has a plain tuple and a string.
+        return int_shape(tensor) if name == "shape" and ctx.switches.only_keras(3) else UNKNOWN
+    return get_shape(tensor) if name == "shape" else UNKNOWN if tensor.promotes else DType(tensor.dtype)
+
+
+@model("tf.keras.backend.int_shape")
+def int_shape(tensor: Tensor, /) -> Value:
+    return UNKNOWN if tensor.shape is None else Tuple(_static_sizes(tensor.shape))
+
+
+def _static_sizes(shape: Dims) -> tuple[Value, ...]:
+    return tuple(UNKNOWN if dim is None else Const(dim if isinstance(dim, int) else None) for dim in shape)
+
+
+@model("tf.compat.dimension_value")
+def plain_dimension(dimension: Value) -> Value:
+    return Const(dimension.value) if isinstance(dimension, Const) else UNKNOWN
 
 
 @method(Tensor, "get_shape")
@@ -62,7 +81,7 @@ def static_rank(ctx: Context, shape: TensorShape, name: str) -> Value:
 def as_list(shape: TensorShape, /) -> Value:
     if shape.shape is None:
         return List(Repeated())
-    return List(tuple(UNKNOWN if dim is None else Const(dim if isinstance(dim, int) else None) for dim in shape.shape))
+    return List(_static_sizes(shape.shape))
 
 
 @method(TensorShape, "num_elements")
@@ -121,19 +140,25 @@ def set_shape(ctx: Context, tensor: Tensor, /, shape: Value) -> Value:
 def numpy(tensor: Tensor, /) -> Value:
     if tensor.dtype in (None, "string"):  # A scalar string comes back as bytes.
         return Array(None, run_time_shape(tensor.shape)) if tensor.shape else UNKNOWN
-    return Array(tensor.dtype, run_time_shape(tensor.shape), run_time_shape(tensor.content))
+    return same_values(Array(tensor.dtype, run_time_shape(tensor.shape), run_time_shape(tensor.content)), tensor)
 
 
-@model("tf.shape", renames={"out_type": "dtype"})
+@model("tf.shape", "tf.keras.backend.shape", renames={"out_type": "dtype"}, needs=Needs.PERHAPS)
 def shape(tensor: Tensor, /, dtype: DTypeArg = "int32") -> Tensor:
     return Tensor(dtype, (Dynamic() if tensor.unranked else tensor.rank,), tensor.shape)
 
 
-@model("tf.size", renames={"out_type": "dtype"})
+@model("tf.size", renames={"out_type": "dtype"}, needs=Needs.PERHAPS)
 def size(tensor: Tensor, /, dtype: DTypeArg = "int32") -> Tensor:
     return Tensor(dtype, (), None if tensor.shape is None else (product(tensor.shape),))
 
 
-@model("tf.rank")
+@model("tf.rank", needs=Needs.PERHAPS)
 def rank(tensor: Tensor, /) -> Tensor:
     return Tensor("int32", (), (tensor.rank,))
+
+
+@model("tf.broadcast_dynamic_shape")
+def broadcast_dynamic_shape(shape_x: Tensor, shape_y: Tensor) -> Tensor:
+    content = broadcast(Tensor(None, shape_x.content), Tensor(None, shape_y.content))
+    return Tensor(shape_x.dtype, (None if content is None else len(content),), run_time_shape(content))

@@ -1,4 +1,4 @@
-"""Eager and graph mode: `tf.function`, graphs, sessions and the switches between them."""
+"""Eager and graph mode: `tf.function`, control flow and the switches between them."""
 from __future__ import annotations
 
 import itertools
@@ -7,18 +7,15 @@ from collections.abc import Sequence
 from tf_lint.models.context import Context, Mode, Scoped
 from tf_lint.models.conversion import as_tensor
 from tf_lint.models.python.operators import truth
-from tf_lint.models.registry import ApiName, call_back, each, library_constant, method, model
+from tf_lint.models.registry import ApiName, call_back, each, library_constant, model
 from tf_lint.models.tensorflow.static_shapes import as_seen_in
 from tf_lint.values.base import UNKNOWN, Const, Opaque, Typed, Unsure, Value, bool_value, is_none
 from tf_lint.values.callables import Arguments, Partial, Symbol, Traced, Unconverted
 from tf_lint.values.containers import List, Seq, require_small, spell_out
+from tf_lint.values.graphs import Needs
 from tf_lint.values.shapes import Dynamic, size_of
 from tf_lint.values.structure import NEST, Path
-from tf_lint.values.tensors import Shaped, Tensor, TensorSpec, Variable, like
-
-
-class Graph(Value):
-    pass
+from tf_lint.values.tensors import Shaped, Tensor, TensorSpec, Variable, like, same_values
 
 
 @library_constant("tf.__version__", "tf.version.VERSION", *each("tf.compat.v1", "__version__ VERSION version.VERSION"))
@@ -93,7 +90,7 @@ def _as_input(value: Value) -> Value:
     def convert(leaf: Value) -> Value:
         if not isinstance(leaf, Shaped) or isinstance(leaf, Variable):
             return leaf
-        tensor = like(leaf, leaf.dtype)
+        tensor = same_values(like(leaf, leaf.dtype), leaf)
         tensor.content = leaf.content and tuple(Dynamic(size_of(item)) for item in leaf.content)
         return tensor
 
@@ -134,21 +131,6 @@ def executing_eagerly(ctx: Context) -> Value:
     return bool_value(None if ctx.mode is Mode.EITHER else ctx.mode is Mode.EAGER)
 
 
-@model("tf.Graph", "tf.compat.v1.get_default_graph")
-def graph() -> Value:
-    return Graph()
-
-
-@method(Graph, "as_default")
-def as_default(graph: Graph, /) -> Value:
-    return Scoped(graph, Mode.GRAPH)
-
-
-@model("tf.compat.v1.Session", ignores="*")
-def session() -> Value:
-    return Scoped(Opaque(), Mode.GRAPH)
-
-
 @model("tf.init_scope")
 def init_scope() -> Value:
     return Scoped(UNKNOWN, Mode.EITHER)
@@ -158,7 +140,6 @@ def init_scope() -> Value:
     "tf.name_scope",
     "tf.device",
     "tf.control_dependencies",
-    "tf.GradientTape",
     "tf.compat.v1.variable_scope",
     ignores="*",
 )
@@ -167,7 +148,7 @@ def scope() -> Value:
     return Scoped(Opaque())
 
 
-@model("tf.cond", ignores="pred strict", renames={"fn1": "true_fn", "fn2": "false_fn"})
+@model("tf.cond", ignores="pred strict", renames={"fn1": "true_fn", "fn2": "false_fn"}, needs=Needs.NO_GRAPH)
 def cond(ctx: Context, true_fn: Value, false_fn: Value) -> Value:
     with ctx.in_mode(None):
         result = ctx.either([lambda: call_back(ctx, true_fn), lambda: call_back(ctx, false_fn)])
@@ -175,12 +156,24 @@ def cond(ctx: Context, true_fn: Value, false_fn: Value) -> Value:
     return as_seen_in(Mode.EITHER, result) if isinstance(result, Tensor) else ctx.heap.join([UNKNOWN, result])
 
 
+@model("tf.while_loop", ignores="shape_invariants parallel_iterations back_prop swap_memory maximum_iterations "
+       "return_same_structure", needs=Needs.NO_GRAPH)
+def while_loop(ctx: Context, cond: Value, body: Value, loop_vars: Seq) -> Value:
+    """Eager mode lets the variables change as they like, so only their first dtypes are known."""
+    first = [NEST.map(lambda leaf: Tensor(leaf.dtype) if isinstance(leaf, Tensor) else UNKNOWN, item)
+             for item in spell_out(loop_vars.items)]
+    with ctx.heap.any_number_of_times(), ctx.in_mode(None):
+        call_back(ctx, cond, *first)
+        ctx.either([lambda: call_back(ctx, body, *first), lambda: UNKNOWN])
+    return Opaque()
+
+
 @model("tf.nest.flatten")
 def flatten(structure: Value) -> Value:
     return List(tuple(NEST.flatten(structure)))
 
 
-@model("tf.nest.map_structure")
+@model("tf.nest.map_structure", needs=Needs.NO_GRAPH)
 def map_structure(ctx: Context, func: Value, *structure: Value) -> Value:
     if not structure:
         raise Unsure

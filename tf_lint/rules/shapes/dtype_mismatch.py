@@ -3,6 +3,8 @@
 TensorFlow converts Python numbers and NumPy arrays to the dtype of the tensor beside them, but never converts a
 tensor, and never cuts a Python float short.
 
+The fix casts the narrower operand. That is a guess, and so unsafe.
+
 ## Bad
 
 ```python
@@ -18,6 +20,7 @@ print(tf.ones([3]) * tf.cast(hits, tf.float32))
 ```
 """
 from tf_lint.models.violations import DTypeMismatch
+from tf_lint.rules.remedy import apply_remedy
 from tf_lint.rules.rule import Rule
 
-RULE = Rule("TFL312", "dtype-mismatch", DTypeMismatch, __doc__)
+RULE = Rule("TFL312", "dtype-mismatch", DTypeMismatch, __doc__, apply_remedy)

@@ -2,6 +2,8 @@
 
 `/` gives a float even when it divides evenly, and a scalar tensor is no count either.
 
+The fix divides with `//`. It is safe where the division is exact and stands in the call itself, and otherwise unsafe.
+
 ## Bad
 
 ```python
@@ -17,6 +19,7 @@ tf.split(x, x.shape[1] // 10, axis=1)
 ```
 """
 from tf_lint.models.violations import SplitCount
+from tf_lint.rules.remedy import apply_remedy
 from tf_lint.rules.rule import Rule
 
-RULE = Rule("TFL303", "split-count", SplitCount, __doc__)
+RULE = Rule("TFL303", "split-count", SplitCount, __doc__, apply_remedy)

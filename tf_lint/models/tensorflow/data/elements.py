@@ -12,7 +12,7 @@ from tf_lint.values.base import UNKNOWN, Value, is_none
 from tf_lint.values.containers import Dict, List, Tuple, members, require_small
 from tf_lint.values.datasets import Dataset, DatasetIterator
 from tf_lint.values.structure import DATA_NEST
-from tf_lint.values.tensors import Tensor, like
+from tf_lint.values.tensors import Tensor, like, same_values
 
 
 def as_element(value: Value) -> Value:
@@ -26,16 +26,19 @@ def as_element(value: Value) -> Value:
         if isinstance(leaf, List) and any(isinstance(item, Dataset) for item in members(leaf.items)):
             return UNKNOWN
         tensor = as_tensor(leaf)
-        return like(tensor, tensor.dtype)
+        return same_values(like(tensor, tensor.dtype), tensor)
 
     require_small(value)
     return DATA_NEST.map(convert, value)
 
 
 def map_tensors(function: Callable[[Tensor], Value], element: Value) -> Value:
-    return DATA_NEST.map(
-        lambda leaf: function(leaf) if isinstance(leaf, Tensor) else leaf if is_none(leaf) else UNKNOWN, element
-    )
+    """For functions that move a tensor's values about. Labels stand for those of the whole dataset."""
+    def convert(leaf: Value) -> Value:
+        result = function(leaf) if isinstance(leaf, Tensor) else leaf if is_none(leaf) else UNKNOWN
+        return same_values(result, leaf) if isinstance(result, Tensor) else result
+
+    return DATA_NEST.map(convert, element)
 
 
 def handed_out(dataset: Dataset, mode: Mode, as_arrays: bool = False) -> Value:

@@ -1,0 +1,204 @@
+"""Built-in layers: how one is declared, and what happens around its rule when it is called."""
+from __future__ import annotations
+
+import contextlib
+import functools
+from collections.abc import Callable, Iterator
+
+from tf_lint.models.checks import mismatch, require_dtype, short, show
+from tf_lint.models.context import Context, Mode
+from tf_lint.models.conversion import as_static_shape, refuse_floats
+from tf_lint.models.graphs import detached, replace_tensors, with_variables
+from tf_lint.models.registry import F, Model, attribute, each, method, model
+from tf_lint.models.remedies import SetArgument
+from tf_lint.models.suspicions import check_axis_has_choices
+from tf_lint.models.tensorflow.losses import normalized
+from tf_lint.models.violations import AxisOutOfRange, LayerInput, Note, ShapeMismatch
+from tf_lint.models.windows import channels_of
+from tf_lint.values import dtypes
+from tf_lint.values.base import (
+    UNKNOWN, Const, Holder, Opaque, Unknown, Unsure, Value, int_value, is_none, known_int, known_str)
+from tf_lint.values.callables import Symbol
+from tf_lint.values.containers import Container, Seq
+from tf_lint.values.graphs import Needs
+from tf_lint.values.shapes import Dynamic, Shape, conflict, new_symbol, prepend, size_of
+from tf_lint.values.structure import NEST
+from tf_lint.values.tensors import Activation, Shaped, Tensor
+
+# Options that change no shape. Any other that a rule does not read makes the layer's result unknown.
+_HARMLESS = """
+    activation activation_fn activity_regularizer alpha autocast axis_name beta_constraint beta_initializer
+    beta_regularizer bias_constraint bias_initializer bias_regularizer biases_initializer biases_regularizer center
+    decay depthwise_constraint depthwise_initializer depthwise_regularizer dropout dtype embeddings_constraint
+    embeddings_initializer embeddings_regularizer epsilon fused gamma_constraint gamma_initializer gamma_regularizer
+    go_backwards implementation interpolation is_training kernel_constraint kernel_initializer kernel_regularizer mask
+    mask_zero momentum moving_mean_initializer moving_variance_initializer normalizer_fn normalizer_params
+    outputs_collections pointwise_constraint pointwise_initializer pointwise_regularizer recurrent_activation
+    recurrent_constraint recurrent_dropout recurrent_initializer recurrent_regularizer reset_after reuse scale scope
+    seed stateful synchronized trainable training unit_forget_bias unroll updates_collections use_bias use_cudnn
+    variables_collections weights weights_initializer weights_regularizer
+    batch_input_shape batch_size input_dim input_length input_shape
+"""
+_RESIZING_ACTIVATIONS = ("glu", "crelu")
+
+
+class Layer(Value, Holder):
+    """The slot `width` is the number of input channels that its weights were made for."""
+
+    is_callable = always_true = True
+
+    def __init__(self, rule: Model, api: str, config: dict[str, Value], weighted: bool, parameters: str) -> None:
+        Holder.__init__(self, {})
+        self.rule, self.api, self.config, self.weighted = rule, api, config, weighted
+        self.parameters = parameters.split()
+        self.is_keras = ".keras." in api
+
+    def describe(self) -> str:
+        return short(self.api)
+
+
+def layer(names: str, *, functions: str = "", contrib: str = "", weighted: bool = False, parameters: str = "inputs",
+          ignores: str = "", renames: dict[str, str] | None = None) -> Callable[[F], F]:
+    """Declare the rule of Keras's layers of these names, and of their namesakes in `tf.compat.v1.layers`.
+
+    The rule's parameters are those of the call and of the constructor. A result with no dtype gets the layer's.
+
+    functions: those of `tf.compat.v1.layers`, or with a `keras.` before them of Keras, that make a layer and call it.
+    contrib: those of `tf.contrib.layers` that do.
+    weighted: whether the first call fixes the number of input channels.
+    parameters: those of the call, in order.
+    """
+    def make(ctx: Context, rule: Model, api: str, config: dict[str, Value]) -> Value:
+        if ".contrib." in api and ctx.switches.argument_scopes:
+            raise Unsure  # Any default may have been changed.
+        for size in ("units", "filters", "output_dim", "num_outputs") if ctx.switches.only_keras(3) else ():
+            refuse_floats(config.get(size, UNKNOWN))
+        made = Layer(rule, api, config, weighted, parameters)
+        made.origin = ctx.place
+        if known_int(config.get("units")) == 1 and "dense" in api.lower() and _activation_name(made) == "softmax":
+            check_axis_has_choices(ctx, Tensor(None, (Dynamic(), 1)), 1, "softmax")
+        return made if ctx.table.kind(api) == "class" else call_layer(ctx, made)
+
+    def register(function: F) -> F:
+        declared = [*each("tf.keras.layers", names), *each("tf.compat.v1.contrib.layers", contrib), *(
+            f"tf.keras.layers.{name[6:]}" if name.startswith("keras.") else f"tf.compat.v1.layers.{name}"
+            for name in functions.split())]
+        return model(*declared, ignores=_HARMLESS + ignores, renames=renames, makes=make, needs=Needs.FIRST)(function)
+    return register
+
+
+@attribute(Layer, "*")
+def layer_attribute(ctx: Context, layer: Layer, name: str) -> Value:
+    if name == "build":
+        ctx.heap.store(layer, "width", UNKNOWN)
+    return layer.config[name] if name in ("units", "filters") and name in layer.config else Opaque()
+
+
+@method(Layer, "__call__ apply", needs=Needs.FIRST)
+def call_layer(ctx: Context, layer: Layer, /, *arguments: Value, **keywords: Value) -> Value:
+    if len(arguments) > len(layer.parameters):
+        raise Unsure
+    named = {**layer.config, **dict(zip(layer.parameters, arguments)), **keywords}
+    inputs = named.get(layer.parameters[0], UNKNOWN)
+    first = next((leaf for _, leaf in NEST.walk(inputs)), UNKNOWN)
+    symbolic = isinstance(first, Tensor) and first.symbolic
+    if isinstance(inputs, Seq) and not isinstance(first, Shaped) and not isinstance(first, Unknown):
+        raise Unsure  # Python's numbers.
+    try:
+        with ctx.in_mode(Mode.GRAPH if symbolic else None), blaming(layer, first):
+            if not layer.is_keras and layer.weighted and isinstance(first, Tensor):
+                require_dtype(first, dtypes.FLOATS, f"the input of {layer.describe()}")
+            result = layer.rule.run(ctx, layer.api, named)
+            if layer.weighted and isinstance(first, Shaped):
+                _fix_width(ctx, layer, first)
+    except Unsure:
+        ctx.heap.escape(value for value in layer.config.values() if not isinstance(value, (Container, Shaped)))
+        result = Tensor() if layer.rule.gives_one_tensor else UNKNOWN
+    if layer.weighted and "width" not in layer.slots:
+        ctx.heap.store(layer, "width", UNKNOWN)
+    result = replace_tensors(result, functools.partial(_finished, ctx, layer, first))
+    return with_variables(ctx, result) if layer.weighted and ctx.table.kind(layer.api) != "class" else result
+
+
+@contextlib.contextmanager
+def blaming(layer: Value, given: Value) -> Iterator[None]:
+    """Turn what a layer's rule refuses into a fault of that layer."""
+    try:
+        yield
+    except (ShapeMismatch, AxisOutOfRange) as refusal:
+        fault = LayerInput(f"{layer.describe()}: {refusal.message}", refusal.help,
+                           [Note(layer.origin, "the layer is made here"), *refusal.notes])
+        fault.place = layer.origin
+        if isinstance(given, Shaped) and given.last_step_of is not None and "rank" in refusal.message:
+            fault.help = "the recurrent layer before it gives only its last step: pass it `return_sequences=True`"
+            fault.notes = [*fault.notes, Note(given.last_step_of, "this layer drops the time axis")]
+            fault.remedy = SetArgument(given.last_step_of, "return_sequences", "True")
+        raise fault from None
+
+
+def _fix_width(ctx: Context, layer: Layer, tensor: Shaped) -> None:
+    order = layer.config.get("data_format")
+    first = False if is_none(order) and not ctx.switches.data_format else {
+        "channels_first": True, "channels_last": False}.get(known_str(order) or "")
+    if first is None or not tensor.shape or known_int(layer.config.get("axis", Const(-1))) != -1:
+        return
+    width, built = size_of(channels_of(tensor, first)), layer.slots.get("width")
+    if conflict(width, known_int(built)):
+        raise mismatch(f"its weights were made for {known_int(built)} input channels, but it gets shape {show(tensor)}",
+                       tensor, help="use another layer for this input, or give it the same size as before")
+    if built is None:
+        ctx.heap.store(layer, "width", int_value(width))
+
+
+def _activation_name(layer: Layer) -> str | None:
+    """None for one that we do not know."""
+    given = layer.config.get("activation", layer.config.get("activation_fn"))
+    if is_none(given):
+        return ""
+    if isinstance(given, (Symbol, Layer)):
+        return (given.name if isinstance(given, Symbol) else given.api).rpartition(".")[2].lower()
+    return known_str(given)
+
+
+def _finished(ctx: Context, layer: Layer, given: Value, output: Tensor) -> Tensor:
+    result = detached(output)
+    result.origin, result.name = layer.origin, known_str(layer.config.get("name"))
+    if result.last_step_of is True:
+        result.last_step_of = layer.origin
+    source = given.dtype if isinstance(given, Shaped) else None
+    casts = layer.is_keras and ctx.switches.only_keras(2, 3)
+    if ctx.switches.float_policy or not is_none(layer.config.get("dtype")):
+        result.dtype = None
+    elif result.dtype is None and not layer.api.endswith("Lambda") and (
+            source == "float32" or casts and (source in dtypes.FLOATS or layer.weighted and source is None)):
+        result.dtype = "float32"
+    name = _activation_name(layer)
+    if (name is None or name in _RESIZING_ACTIVATIONS) and result.shape:
+        result.shape = (*result.shape[:-1], None)
+    if name == "softmax" and layer.api.endswith("Activation") and result.shape:
+        normalized(ctx, result, -1)
+    if name:
+        result.activation = Activation(name, layer.origin)
+    return result
+
+
+def is_channels_first(ctx: Context, data_format: str) -> bool:
+    if not data_format and ctx.switches.data_format:
+        raise Unsure
+    return data_format == "channels_first" or data_format.startswith("NC")
+
+
+def declared_input(ctx: Context, first: Value) -> Shape:
+    """The shape that the first layer of a Sequential states with `input_shape` and its kin."""
+    config = first.config if isinstance(first, Layer) else {}
+    if not is_none(config.get("batch_input_shape")):
+        return as_static_shape(config["batch_input_shape"]).shape
+    if not is_none(config.get("input_shape")):
+        return prepend(new_symbol(), as_static_shape(config["input_shape"]).shape)
+    if isinstance(first, Layer) and first.api.endswith("Embedding"):
+        length = config.get("input_length")
+        built = ctx.switches.only_keras(1, 2)
+        return (new_symbol(), Dynamic() if length is None else known_int(length)) if built else None
+    if isinstance(first, Layer) and first.api.endswith(".Dense") and "input_dim" in config:
+        return new_symbol(), known_int(config["input_dim"])
+    return None

@@ -1,0 +1,241 @@
+"""`compile`, `fit`, `evaluate` and `predict`, for built models and for subclasses alike."""
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tf_lint.models.checks import dims_of, notes_on, show
+from tf_lint.models.context import Context, Mode
+from tf_lint.models.conversion import as_tensor
+from tf_lint.models.data_sources import Batches
+from tf_lint.models.graphs import replace_tensors, tensors_in
+from tf_lint.models.keras.losses import aligned, as_loss, check_labels
+from tf_lint.models.keras.networks import Network, run_network
+from tf_lint.models.registry import F, ApiName, call_back, inherited, method
+from tf_lint.models.tensorflow.data.elements import handed_out
+from tf_lint.models.violations import SampleCounts
+from tf_lint.values.base import UNKNOWN, Const, Opaque, Unsure, Value, is_none, known_int
+from tf_lint.values.containers import AnySequence, Container, Dict, Seq, Stream, Tuple, length_of, spell_out
+from tf_lint.values.datasets import Dataset
+from tf_lint.values.graphs import Needs
+from tf_lint.values.shapes import run_time_shape, size_of
+from tf_lint.values.structure import NEST
+from tf_lint.values.tensors import Array, Shaped, Tensor, same_values
+
+_LOSS = "<loss>"
+
+
+class Batch(NamedTuple):
+    inputs: Value
+    labels: Value | None
+
+
+def _on_models(names: str) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        method(Network, names, needs=Needs.NO_GRAPH)(function)
+        return inherited("tf.keras.Model", names, needs=Needs.NO_GRAPH)(function)
+    return register
+
+
+@_on_models("compile")
+def compile_(ctx: Context, target: Value, /, optimizer: Value | None = None, loss: Value | None = None, *others: Value,
+             **options: Value) -> Value:
+    chosen_loss = replace_tensors(loss or Const(None), lambda tensor: tensor)
+    if isinstance(target, Network):
+        ctx.heap.store(target, "loss", chosen_loss)
+    else:
+        ctx.set_attribute(target, _LOSS, chosen_loss)
+    ctx.heap.escape(value for value in (*others, *options.values()) if not isinstance(value, Container))
+    return Const(None)
+
+
+@_on_models("fit")
+def fit(
+    ctx: Context,
+    target: Value,
+    /,
+    x: Value,
+    y: Value | None = None,
+    batch_size: Value | None = None,
+    *others: Value,
+    validation_data: Value | None = None,
+    validation_split: Value | None = None,
+    **options: Value,
+) -> Value:
+    ctx.heap.escape(options.get("callbacks", UNKNOWN).parts())
+    cut = validation_split is not None and not (isinstance(validation_split, Const) and not validation_split.value)
+    share = (
+        1 - validation_split.value if isinstance(validation_split, Const) and validation_split.kind is float else None
+    )
+    partly = bool(others) or not is_none(options.get("steps_per_epoch"))
+    _train(ctx, target, _batches(ctx, x, y, batch_size, share if cut else 1, partly), "train_step")
+    if isinstance(validation_data, Seq) and length_of(validation_data.items) == 2:
+        inputs, labels = spell_out(validation_data.items)
+        _train(
+            ctx,
+            target,
+            _batches(ctx, inputs, labels, options.get("validation_batch_size", batch_size), 1, True),
+            "test_step",
+        )
+    elif isinstance(validation_data, (Dataset, Batches)):
+        _train(ctx, target, _batches(ctx, validation_data, None, None), "test_step")
+    return Opaque()
+
+
+@_on_models("evaluate")
+def evaluate(ctx: Context, target: Value, /, x: Value, y: Value | None = None, batch_size: Value | None = None,
+             *others: Value, **options: Value) -> Value:
+    _train(ctx, target, _batches(ctx, x, y, batch_size, 1, "steps" in options), "test_step")
+    return Opaque()
+
+
+@_on_models("train_on_batch test_on_batch")
+def on_batch(ctx: Context, api: ApiName, target: Value, /, x: Value, y: Value | None = None, *others: Value,
+             **options: Value) -> Value:
+    count = _sample_count([x, y or UNKNOWN])
+    _train(
+        ctx, target, [Batch(_rows(x, count), y and _rows(y, count))], "train_step" if "train" in api else "test_step"
+    )
+    return Opaque()
+
+
+@_on_models("predict predict_on_batch")
+def predict(ctx: Context, api: ApiName, target: Value, /, x: Value, batch_size: Value | None = None, *others: Value,
+            **options: Value) -> Value:
+    count = _sample_count([x])
+    batches = (
+        [Batch(_rows(x, count), None)]
+        if api.endswith("batch")
+        else _batches(ctx, x, None, batch_size, 1, "steps" in options)
+    )
+    if _overrides(ctx, target, "predict_step"):
+        raise Unsure
+    outputs = [_forward(ctx, target, batch.inputs) for batch in batches]
+    first = next(tensors_in([batches[0].inputs]), None) if batches else None
+
+    def gathered(tensor: Tensor) -> Value:
+        if not tensor.shape:
+            return UNKNOWN  # It may be ragged.
+        whole = first is not None and first.shape and first.shape[0] == tensor.shape[0] and "steps" not in options
+        return same_values(Array(tensor.dtype, run_time_shape((count if whole else None, *tensor.shape[1:]))), tensor)
+
+    return replace_tensors(outputs[0], gathered) if outputs and not isinstance(outputs[0], Container) else (
+        AnySequence(tuple(replace_tensors(part, gathered) for part in outputs[0].parts()))
+        if outputs and isinstance(outputs[0], Seq) and isinstance(outputs[0].items, tuple) and len(outputs[0].items) > 1
+        else UNKNOWN)
+
+
+def _sample_count(values: list[Value]) -> int | None:
+    arrays = [leaf for value in values for _, leaf in NEST.walk(value) if isinstance(leaf, Shaped) and leaf.shape]
+    known = {size: array for array in arrays if (size := size_of(dims_of(array)[0])) is not None}
+    if len(known) > 1:
+        raise SampleCounts("the arrays have different numbers of samples: " + " and ".join(map(show, known.values())),
+                           "each needs one row for each example", notes_on(*known.values()))
+    return next(iter(known), None)
+
+
+def _rows(data: Value, count: int | None) -> Value:
+    """A batch of the data. Its labels stand for those of the whole."""
+    def cut(leaf: Value) -> Value:
+        if not isinstance(leaf, Shaped) or not leaf.shape:
+            return UNKNOWN
+        tensor = same_values(Tensor(leaf.dtype, (count, *leaf.shape[1:])), leaf)
+        tensor.source = leaf
+        return tensor
+
+    return NEST.map(cut, data)
+
+
+def _batches(ctx: Context, x: Value, y: Value | None, batch_size: Value | None, share: float | None = 1,
+             partly: bool = False) -> list[Batch]:
+    """The first batch, and the last if it is smaller. `share` of the samples are used, or with `partly` only some."""
+    if isinstance(x, (Dataset, Batches, Stream)):
+        elements = x.yielded[:1] if isinstance(x, Stream) else [
+            x.batch if isinstance(x, Batches) else handed_out(x, Mode.GRAPH)]
+        return list(map(_as_batch, elements))
+    count, size = _sample_count([x, y or UNKNOWN]), 32 if is_none(batch_size) else known_int(batch_size)
+    count = None if count is None or share is None else int(count * share)
+    sizes: list[int | None] = [None]
+    if count and size and size > 0 and not (partly and is_none(batch_size)):
+        sizes = [min(size, count), *[count % size] * (count > size and count % size > 0 and not partly)]
+    return [Batch(_rows(x, rows), y and _rows(y, rows)) for rows in sizes]
+
+
+def _as_batch(element: Value) -> Batch:
+    if isinstance(element, Tuple) and isinstance(element.items, tuple) and element.items and element.kind is None:
+        return Batch(element.items[0], element.items[1] if len(element.items) > 1 else None)
+    return Batch(element if NEST.is_leaf(element) else UNKNOWN, None)
+
+
+def _overrides(ctx: Context, target: Value, name: str) -> bool:
+    return not isinstance(target, Network) and ctx.parameters_of(ctx.attribute(target, name)) is not None
+
+
+def _mode(ctx: Context) -> Mode:
+    return Mode.EITHER if ctx.switches.eager_functions else Mode.GRAPH
+
+
+def _forward(ctx: Context, target: Value, inputs: Value) -> Value:
+    with ctx.in_mode(_mode(ctx)):
+        if isinstance(target, Network):
+            return run_network(ctx, target, inputs, checked=True)
+        # A subclass gets a column for a vector in some releases.
+        vector = isinstance(inputs, Shaped) and inputs.rank == 1 and not ctx.switches.only_keras(3)
+        return call_back(ctx, target, Tensor() if vector else inputs)
+
+
+def _train(ctx: Context, target: Value, batches: list[Batch], step: str) -> None:
+    for inputs, labels in batches:
+        if _overrides(ctx, target, step):
+            with ctx.in_mode(_mode(ctx)):
+                data = replace_tensors(
+                    inputs if labels is None else Tuple((inputs, labels)),
+                    lambda tensor: Tensor(tensor.dtype if tensor.dtype == "float32" else None, tensor.shape),
+                )
+                call_back(ctx, ctx.attribute(target, step), data if labels or ctx.switches.only_keras(3) else UNKNOWN)
+            continue
+        outputs = _forward(ctx, target, inputs)
+        loss = target.slots.get("loss", UNKNOWN) if isinstance(target, Network) else ctx.attribute(target, _LOSS)
+        if labels is not None and not _overrides(ctx, target, "compute_loss"):
+            for one_loss, wanted, output in _matched(loss, labels, outputs):
+                with ctx.in_mode(_mode(ctx)):
+                    _compare(ctx, one_loss, wanted, output)
+
+
+def _matched(loss: Value, labels: Value, outputs: Value) -> list[tuple[Value, Value, Value]]:
+    """Each output with its loss and its labels, by position or by name."""
+    if isinstance(outputs, Dict):
+        named = list(outputs.entries.known.items())
+    elif isinstance(outputs, Tensor) or isinstance(outputs, Seq) and isinstance(outputs.items, tuple):
+        named = [
+            (getattr(one, "name", None), one) for one in ([outputs] if isinstance(outputs, Tensor) else outputs.parts())
+        ]
+    else:
+        return []
+
+    def part(value: Value, index: int, name: object) -> Value:
+        if isinstance(value, Dict):
+            return NEST.at(value, (name,)) if name else UNKNOWN
+        if isinstance(value, Seq):
+            return (
+                NEST.at(value, (index,))
+                if length_of(value.items) == len(named) and not isinstance(outputs, Dict)
+                else UNKNOWN
+            )
+        return value if value is loss or len(named) == 1 else UNKNOWN
+
+    return [(part(loss, index, name), part(labels, index, name), output) for index, (name, output) in enumerate(named)]
+
+
+def _compare(ctx: Context, given: Value, labels: Value, output: Value) -> None:
+    if not isinstance(labels, Shaped) or not isinstance(output, Tensor):
+        return
+    loss, tensor = as_loss(given), as_tensor(labels)
+    if loss is not None:
+        check_labels(ctx, loss, tensor, output, "fit")
+    elif ctx.parameters_of(given) is not None and tensor.shape and output.shape and ctx.switches.only_keras(2, 3):
+        pairs = {aligned(keras, tensor.shape, output.shape, "fit") for keras in ctx.switches.keras}
+        pair = pairs.pop()
+        if pair is not None and not pairs:
+            call_back(ctx, given, Tensor(tensor.dtype if tensor.dtype == "float32" else None, pair[0]),
+                      same_values(Tensor(output.dtype, pair[1]), output))

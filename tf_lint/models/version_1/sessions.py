@@ -1,0 +1,211 @@
+"""`Session.run`, `Tensor.eval` and `Operation.run`."""
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any
+
+from tf_lint.models.checks import show
+from tf_lint.models.context import Context, Mode, Scoped
+from tf_lint.models.conversion import as_array
+from tf_lint.models.graphs import DEFAULT_SESSION, replay
+from tf_lint.models.registry import ApiName, attribute, method, model
+from tf_lint.models.remedies import AddBatchAxis
+from tf_lint.models.tensorflow.static_shapes import numpy
+from tf_lint.models.version_1.building import placeholder_named
+from tf_lint.models.violations import FeedShape, Note, TensorAsFeed, UnfedPlaceholder, UninitializedVariable, about
+from tf_lint.values.base import UNKNOWN, Holder, Opaque, Value
+from tf_lint.values.containers import Dict, Seq, Tuple
+from tf_lint.values.graphs import Needs, Operation, Step, Variables
+from tf_lint.values.heap import Heap, Joiner
+from tf_lint.values.shapes import Dynamic, shapes_conflict, size_of
+from tf_lint.values.structure import NEST
+from tf_lint.values.tensors import Array, Tensor, Variable
+
+
+class Session(Scoped, Holder):
+    """Its slots hold, for global and for local variables, the time before which they were born if initialized."""
+
+    always_true = True
+
+    def __init__(self) -> None:
+        Scoped.__init__(self, self, Mode.GRAPH)
+        Holder.__init__(self, {False: -1, True: -1})
+
+    def enter(self, ctx: Context) -> None:
+        ctx.heap.escape(filter(None, [ctx.library.slots.get(DEFAULT_SESSION)]))
+        ctx.heap.write(ctx.library, DEFAULT_SESSION, self)
+
+    def leave(self, ctx: Context) -> None:
+        ctx.heap.write(ctx.library, DEFAULT_SESSION, UNKNOWN)
+
+    def join_slot(self, key: Hashable, first: Any, second: Any, joiner: Joiner) -> Any:
+        return max(first, second)
+
+    def forget(self, heap: Heap) -> Iterable[Value]:
+        for local in (False, True):
+            if self.slots[local] != math.inf:
+                heap.write(self, local, math.inf)
+        return ()
+
+
+@model("tf.compat.v1.Session", "tf.compat.v1.InteractiveSession", ignores="graph config")
+def session(ctx: Context, api: ApiName, target: Value | None = None) -> Value:
+    made = Session()
+    if target is not None or ctx.switches.initializes_by_hand:  # A server's variables outlive a session.
+        ctx.heap.escape([made])
+    if "Interactive" in api:
+        made.enter(ctx)
+    return made
+
+
+@attribute(Session, "graph graph_def close")
+def harmless(ctx: Context, session: Session, name: str) -> Value:
+    return Opaque()
+
+
+@method(Tensor, "eval")
+@method(Operation, "run")
+def evaluate(ctx: Context, fetch: Value, /, feed_dict: Value | None = None, session: Value | None = None) -> Value:
+    return _run(ctx, session or ctx.library.slots.get(DEFAULT_SESSION, UNKNOWN), fetch, feed_dict)
+
+
+@method(Session, "run", ignores="options run_metadata")
+def run(ctx: Context, session: Session, /, fetches: Value, feed_dict: Value | None = None) -> Value:
+    return _run(ctx, session, fetches, feed_dict)
+
+
+def _run(ctx: Context, session: Value, fetches: Value, feed_dict: Value | None) -> Value:
+    feeds, complete = _feeds(ctx, feed_dict)
+    given = {tensor: _fed(tensor, value) for tensor, value in feeds.items()}
+    roots = list(_roots(fetches))
+    if isinstance(session, Session):
+        _initialize(ctx, session, roots)
+    if complete:
+        for need in _needs(roots, feeds):
+            _check_need(ctx, session, need)
+    with ctx.in_mode(Mode.GRAPH):
+        losses = tuple(root.loss for root in roots if isinstance(root, Operation) and root.loss)
+        results = replay(ctx, Tuple((fetches, Tuple(losses))), given if complete else {})
+    return _as_results(NEST.at(results, (0,)))
+
+
+def _as_results(value: Value) -> Value:
+    return NEST.map(lambda leaf: numpy(leaf) if isinstance(leaf, Tensor) and leaf.shape is not None else UNKNOWN, value)
+
+
+def _feeds(ctx: Context, feed_dict: Value | None) -> tuple[dict[Tensor, Value], bool]:
+    """The feeds, and whether those are all."""
+    if not isinstance(feed_dict, Dict):
+        return {}, feed_dict is None
+    keys = {key: placeholder_named(ctx, key) if isinstance(key, str) else key for key in feed_dict.entries.known}
+    feeds = {tensor: feed_dict.entries.known[key] for key, tensor in keys.items() if isinstance(tensor, Tensor)}
+    return feeds, feed_dict.entries.complete and len(feeds) == len(keys)
+
+
+def _fed(tensor: Tensor, value: Value) -> Tensor:
+    """The tensor with the sizes of its feed. What the graph did not know, it still does not."""
+    if isinstance(value, Tensor) and not isinstance(value, Variable) and (value.dtype or value.shape is not None):
+        raise TensorAsFeed(f"a feed must be data, but this one is a tensor, {value.describe()}",
+                           "compute it with NumPy, or run it in the session first", [about(value, "the feed")])
+    array = as_array(value)
+    if shapes_conflict(
+        array.shape, tensor.shape and tuple(dim if isinstance(dim, int) else None for dim in tensor.shape)
+    ):
+        fault = FeedShape(f"cannot feed shape {show(array)} to a tensor of shape {show(tensor)}", "",
+                          [about(tensor, "what is fed"), about(value, "the feed")])
+        if (
+            tensor.shape
+            and size_of(tensor.shape[0]) in (None, 1)
+            and not shapes_conflict(array.shape, tensor.shape[1:])
+        ):
+            fault.help = "the graph takes a batch, even for one example"
+            fault.remedy = AddBatchAxis(value) if isinstance(value, Array) else None
+        raise fault
+    if array.shape is None:
+        return tensor
+    declared = tensor.shape if tensor.shape is not None else (None,) * len(array.shape)
+    fed = Tensor(
+        tensor.dtype,
+        tuple(
+            dim if isinstance(dim, int) else Dynamic(size_of(size)) if size is not None else dim
+            for dim, size in zip(declared, array.shape)
+        ),
+    )
+    fed.content = array.content and tuple(Dynamic(size_of(item)) for item in array.content)
+    fed.labels, fed.origin = array.labels, value.origin
+    return fed
+
+
+def _roots(fetches: Value) -> Iterator[Value]:
+    if isinstance(fetches, (Seq, Dict)):
+        whole = fetches.entries.complete if isinstance(fetches, Dict) else isinstance(fetches.items, tuple)
+        for part in fetches.parts() if whole else [UNKNOWN]:
+            yield from _roots(part)
+    else:
+        yield fetches
+        for need in fetches.needs if isinstance(fetches, Operation) else ():
+            yield from _roots(need)
+
+
+def _initialize(ctx: Context, session: Session, roots: list[Value]) -> None:
+    for root in roots:
+        if isinstance(root, Operation) and root.initializes:
+            local = root.initializes.local
+            ctx.heap.store(session, local, max(session.slots[local], root.initializes.born))
+        elif not isinstance(root, (Operation, Tensor)):
+            ctx.heap.escape([session])
+
+
+def _needs(roots: list[Value], feeds: dict[Tensor, Value]) -> Iterator[Tensor | Variables]:
+    """The placeholders and variables without which the fetches certainly cannot be computed."""
+    pending = [(root, True) for root in roots if isinstance(root, Tensor)]
+    for root in roots:
+        if isinstance(root, Operation):
+            yield from filter(None, [root.variables])
+            pending += [(root.loss, False)] if isinstance(root.loss, Tensor) else []
+    seen, trained = set(), dict[Step, bool]()
+    while pending:
+        tensor, wanted = entry = pending.pop()
+        step = tensor.step
+        if step is None or tensor in feeds or entry in seen:
+            continue
+        seen.add(entry)
+        if step.must_be_fed and wanted:
+            yield tensor
+        if step.variables is not None:
+            yield step.variables
+        training = [source for source in step.needed if source.step and _trains(source.step, trained)]
+        for source in step.needed:
+            if wanted or _gradient_reads(step, source, training):
+                pending.append((source, True))
+            elif source in training:
+                pending.append((source, False))
+
+
+def _gradient_reads(step: Step, source: Tensor, training: list[Tensor]) -> bool:
+    """Whether the step's gradient needs the value of this input, when the inputs in `training` lead to variables."""
+    if step.needs is Needs.FACTORS:
+        return any(other is not source for other in training)
+    return step.needs is not Needs.LINEAR and (bool(training) or step.variables is not None)
+
+
+def _trains(step: Step, known: dict[Step, bool]) -> bool:
+    if step not in known:
+        known[step] = step.variables is not None or any(one.step and _trains(one.step, known) for one in step.needed)
+    return known[step]
+
+
+def _check_need(ctx: Context, session: Value, need: Tensor | Variables) -> None:
+    if isinstance(need, Tensor):
+        name = f"`{need.name}`" if need.name else f"of {need.describe()}"
+        raise UnfedPlaceholder(f"this run needs the placeholder {name}, which is not fed", "add it to `feed_dict`",
+                               [Note(need.origin, "the placeholder is made here")])
+    if isinstance(session, Session) and session.born > ctx.began and session.slots[need.local] < need.born:
+        kind = "local" if need.local else "global"
+        late = session.slots[need.local] >= 0
+        raise UninitializedVariable(
+            "this run reads a variable that " + ("was made after the initializer" if late else "is not initialized"),
+            f"{'make' if late else 'run'} `tf.{kind}_variables_initializer()` " + (
+                "after all the variables, an optimizer's too" if late else "in this session first"),
+            [Note(need.origin, "the variable is made here")])

@@ -1,0 +1,1 @@
+"""TFL6xx: code that runs, and is very probably wrong."""
