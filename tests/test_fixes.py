@@ -77,6 +77,7 @@ SAFE = {
         ROWS + "tf.map_fn(lambda x: x + 1, [v  # rows\n])\n",
         ROWS + "tf.map_fn(lambda x: x + 1, [v  # rows\n][0])\n",
     ),
+    "exact division in the call": (ROWS + "tf.reshape(v, [6 / 2])\n", ROWS + "tf.reshape(v, [6 // 2])\n"),
     "old order": (ROWS + "tf.split(0, 3, v, name='s')\n", ROWS + "tf.split(v, 3, 0, name='s')\n"),
     "old order with keywords": (
         ROWS + "tf.split(0, num_split=3, value=v)\n",
@@ -85,9 +86,16 @@ SAFE = {
 }
 
 UNSAFE = {
-    "fragment": ("# Pasted.\ndata = data.shuffle(100)\ndata = data.padded_batch(8, data.output_shapes)\n",
-                 f"# Pasted.\n{TF}data = data.shuffle(100)\ndata = data.padded_batch(8, {SHAPES}(data))\n"),
+    "fragment": (
+        "# Pasted.\ndata = data.shuffle(100)\ndata = data.padded_batch(8, data.output_shapes)\n",
+        f"# Pasted.\n{TF}data = data.shuffle(100)\ndata = data.padded_batch(8, {SHAPES}(data))\n",
+    ),
     "fragment that starts with the fault": ("d.output_shapes\nd.batch(2)\n", f"{TF}{SHAPES}(d)\nd.batch(2)\n"),
+    "division elsewhere": (ROWS + "n = 6 / 2\ntf.reshape(v, [n])\n", ROWS + "n = 6 // 2\ntf.reshape(v, [n])\n"),
+    "cast in a list": (
+        ROWS + "tf.stack([tf.range(3), v])\n",
+        ROWS + "tf.stack([tf.cast(tf.range(3), tf.float32), v])\n",
+    ),
     "sizes": (TF + "tf.split(tf.ones([30]), 4)\n", TF + "tf.split(tf.ones([30]), [8, 8, 7, 7])\n"),
     "axis": (TF + "tf.unstack(tf.ones([5, 3]), -1)\n", TF + "tf.unstack(tf.ones([5, 3]), axis=-1)\n"),
 }
@@ -97,6 +105,9 @@ WITHHELD = {
     "calls need different fixes": TF + "def f(x):\n    return tf.split(x, 2)\nf(tf.ones([3]))\nf(tf.ones([5]))\n",
     "also called with an iterator": DATA + "def f(d):\n    return d.output_shapes\nf(ds)\nf(iter(ds))\n",
     "a comment would be lost": ROWS + "tf.map_fn(abs, v, fn_output_signature=(tf.int32,  # why\n tf.int32))\n",
+    "a float stays a float": ROWS + "tf.reshape(v, [6.0 / 2])\n",
+    "layers from one line": TF + "net = tf.keras.Sequential([tf.keras.Input((4, 2))])\n"
+    "for units in (3, 2):\n    net.add(tf.keras.layers.GRU(units))\n",
     "starred arguments": ROWS + "tf.split(*[v, 2])\n",
     "through partial": ROWS + "import functools\nfunctools.partial(tf.split, v)(2)\n",
     "no eager replacement": DATA + "ds.make_initializable_iterator()\n",

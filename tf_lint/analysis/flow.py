@@ -13,7 +13,7 @@ from tf_lint.analysis.summary import descendants, words_in
 from tf_lint.models.python.operators import truth
 from tf_lint.values.base import MISSING, UNKNOWN, Const, Holder, Typed, Value
 from tf_lint.values.callables import Symbol, Wrapper
-from tf_lint.values.containers import Items, List, Repeated, length_of, members
+from tf_lint.values.containers import Items, List, Repeated, members
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.heap import Path
 from tf_lint.values.tensors import Shaped
@@ -240,9 +240,10 @@ class Repetition:
     def over(self, source: Value, items: Items, bind: Callable[[Value], None]) -> bool:
         """Run a `for` loop's turns. Tells whether it can come to the end of its items."""
         done = 0
-        if isinstance(source, Const) and source.kind is range and (length_of(items) or 0) > MAX_UNROLLED:
-            # The first turn of a training loop has the batch's true size.
-            if not self.turn(lambda: bind(Const(source.value[0]))):
+        # The first and the last turn of a training loop have the batches' true sizes.
+        samples = items.samples if isinstance(items, Repeated) else items[:1] if len(items) > MAX_UNROLLED else ()
+        for sample in samples[:1]:
+            if not self.turn(functools.partial(bind, sample)):
                 return False
         while isinstance(items, tuple) and len(items) <= MAX_UNROLLED and not self.m.out_of_steps:
             if isinstance(source, List) and source.items is not items:  # The body changed the list.
@@ -257,6 +258,8 @@ class Repetition:
             return True
         element = self.m.heap.join(members(items)[done:])
         self.settle(lambda: bind(element))
+        for sample in samples[1:] if not self.loop.breaks and len(self.m.frame.returns) == self._returns else ():
+            return self.turn(functools.partial(bind, sample))
         return True
 
     def finish(self, ends: bool, orelse: Callable[[], bool]) -> bool:

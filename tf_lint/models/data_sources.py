@@ -17,7 +17,7 @@ from tf_lint.values.base import UNKNOWN, Const, Opaque, Typed, Unsure, Value, is
 from tf_lint.values.containers import List, Seq, Tuple, length_of, members
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.dtypes import DTypeName
-from tf_lint.values.shapes import Dim, Dims, Shape, conflict, new_symbol, run_time_shape, size_of
+from tf_lint.values.shapes import Dim, Dims, Shape, conflict, new_symbol, run_time_shape, size_of, total
 from tf_lint.values.tensors import Array, Labels, Shaped, Tensor, same_values
 
 # For each dataset: the numbers of training and test examples, one example's shape, one label's, and the classes.
@@ -131,7 +131,11 @@ def pad_sequences(sequences: Value, maxlen: Size = None, dtype: ArrayDType = "in
             as_array(steps[0]).shape if steps else None,
         )
     )
-    return Array(dtype, None if inner is None else (count, size_of(maxlen), *inner))
+    result = Array(dtype, None if inner is None else (count, size_of(maxlen), *inner))
+    lengths = [length_of(row.items) if isinstance(row, Seq) else None for row in rows]
+    if count == len(rows) and all(length is not None and length <= (size_of(maxlen) or 0) for length in lengths):
+        result.labels = as_array(List(tuple(steps))).labels if len(steps) == total(lengths) else None
+    return result
 
 
 class Picture(Value):

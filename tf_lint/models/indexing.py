@@ -35,7 +35,7 @@ def labels_left(whole: Shaped, part: Shaped) -> Labels | None:
         return None
     if labels.draws is None:
         return labels if counts[0] == counts[1] else None
-    return labels._replace(draws=min(labels.draws, counts[1]))
+    return labels._replace(draws=labels.draws * min(counts[1], counts[0]) // max(counts[0], 1))
 
 
 def _refuse_bad_keys(value: Shaped, keys: tuple[Value, ...], strict: bool) -> None:

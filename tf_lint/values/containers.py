@@ -23,6 +23,8 @@ class Repeated:
 
     element: Value = UNKNOWN
     length: int | None = None
+    samples: tuple[Value, ...] = ()
+    """The first item and perhaps the last, where more is known of them."""
 
     def __post_init__(self) -> None:
         _weaken(self.element, depth=0)

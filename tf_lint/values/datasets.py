@@ -9,6 +9,8 @@ ENDLESS = -1
 
 class Dataset(Value):
     used_as_dataset = True
+    batches: tuple[object, tuple[int, ...]] = (None, ())
+    """The symbol of its batch axis, with the size of the first batch, and of the last if that is smaller."""
 
     def __init__(self, element: Value = UNKNOWN, version: int | None = None, length: int | None = None) -> None:
         self.element = element
@@ -29,7 +31,7 @@ class Dataset(Value):
         element = joiner.join(self.element, other.element)
         version = self.version if self.version == other.version else None
         length = self.length if self.length == other.length else None
-        if element is self.element and (version, length) == (self.version, self.length):
+        if element is self.element and (version, length) == (self.version, self.length) and not self.batches[1]:
             return self
         joined = Dataset(element, version, length)
         joined.origin = self.origin

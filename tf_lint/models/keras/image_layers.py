@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import re
 
+from tf_lint.api.releases import NEWEST
 from tf_lint.models.checks import mismatch, ranked, show
 from tf_lint.models.context import Context, Mode
 from tf_lint.models.conversion import as_dims
@@ -84,7 +85,7 @@ def convolution(
         _sizes(strides, count, "strides"),
         _padding(api, padding, "same"),
         _sizes(dilation_rate, count, "dilation_rate"),
-        static=ctx.mode is Mode.GRAPH,
+        static=ctx.mode is Mode.GRAPH or ctx.table.release >= NEWEST and ctx.switches.only_keras(3),
     )
     outputs = multiply(channels, depth_multiplier) if "Depthwise" in api else filters
     return Tensor(None, assembled(batch, sides, size_of(outputs), first))
@@ -127,6 +128,8 @@ def global_pooling(ctx: Context, api: ApiName, inputs: Tensor, data_format: str 
 
 @layer(_in_all_ranks("UpSampling{}D"))
 def upsampling(ctx: Context, api: ApiName, inputs: Tensor, size: Ints = (2,), data_format: str = "") -> Tensor:
+    if "3D" in api and not ctx.switches.only_keras(3) and (inputs.rank or 0) > 5:
+        raise Unsure
     batch, sides, channels, first = _image(ctx, api, inputs, "channels_last" if "1D" in api else data_format)
     sides = tuple(map(multiply, sides, _sizes(size, len(sides), "size")))
     return Tensor(None, assembled(batch, sides, channels, first))

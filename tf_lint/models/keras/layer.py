@@ -5,7 +5,7 @@ import contextlib
 import functools
 from collections.abc import Callable, Iterator
 
-from tf_lint.models.checks import mismatch, require_dtype, short, show
+from tf_lint.models.checks import mismatch, notes_on, require_dtype, short, show
 from tf_lint.models.context import Context, Mode
 from tf_lint.models.conversion import as_static_shape, refuse_floats
 from tf_lint.models.graphs import detached, replace_tensors, with_variables
@@ -73,6 +73,13 @@ def layer(names: str, *, functions: str = "", contrib: str = "", weighted: bool 
             raise Unsure  # Any default may have been changed.
         for size in ("units", "filters", "output_dim", "num_outputs") if ctx.switches.only_keras(3) else ():
             refuse_floats(config.get(size, UNKNOWN))
+        for size in ("units", "filters"):
+            if size in config and is_none(config[size]):
+                raise LayerInput(
+                    f"{short(api)} gets None as its `{size}`",
+                    "a size that the graph does not know cannot shape a weight",
+                    notes_on(config[size]),
+                )
         made = Layer(rule, api, config, weighted, parameters)
         made.origin = ctx.place
         if known_int(config.get("units")) == 1 and "dense" in api.lower() and _activation_name(made) == "softmax":
@@ -172,6 +179,8 @@ def _finished(ctx: Context, layer: Layer, given: Value, output: Tensor) -> Tenso
     elif result.dtype is None and not layer.api.endswith("Lambda") and (
             source == "float32" or casts and (source in dtypes.FLOATS or layer.weighted and source is None)):
         result.dtype = "float32"
+    elif result.dtype is None and not layer.is_keras and source in dtypes.FLOATS:
+        result.dtype = source
     name = _activation_name(layer)
     if (name is None or name in _RESIZING_ACTIVATIONS) and result.shape:
         result.shape = (*result.shape[:-1], None)

@@ -11,7 +11,8 @@ from tf_lint.models.violations import LossLabels, Note, about
 from tf_lint.values.base import Value, known_str
 from tf_lint.values.callables import Symbol
 from tf_lint.values.graphs import Needs
-from tf_lint.values.shapes import Dims, Shape, conflict, product, run_time_shape, shapes_conflict, show_shape
+from tf_lint.values.shapes import (
+    Dims, Shape, conflict, product, run_time_shape, shapes_conflict, show_shape, size_of, without_dynamic)
 from tf_lint.values.tensors import Shaped, Tensor
 
 _FUNCTIONS = {
@@ -88,7 +89,7 @@ def check_labels(ctx: Context, loss: Loss, labels: Tensor, outputs: Tensor, way:
                      "sigmoid" if loss.kind == "binary" else "softmax")
     if not labels.shape and (labels.shape is None or way == "fit") or not outputs.shape:
         return None
-    shapes = run_time_shape(labels.shape) or (), run_time_shape(outputs.shape) or ()
+    shapes = dims_of(labels), dims_of(outputs)
     plain = not loss.from_logits and (outputs.activation is None or outputs.activation.name != "sigmoid")
     outcomes = {_loss_shape(keras, loss.kind, *shapes, way, plain) for keras in ctx.switches.keras}
     if outcomes == {False}:
@@ -96,7 +97,7 @@ def check_labels(ctx: Context, loss: Loss, labels: Tensor, outputs: Tensor, way:
     if loss.kind == "sparse":
         require_below(labels, outputs.shape[-1], "the labels", "outputs")
     shape = outcomes.pop()
-    return shape if isinstance(shape, tuple) and not outcomes else None
+    return run_time_shape(shape) if isinstance(shape, tuple) and not outcomes else None
 
 
 def aligned(keras: int, labels: Dims, outputs: Dims, way: str) -> tuple[Dims, Dims] | None:
@@ -106,7 +107,7 @@ def aligned(keras: int, labels: Dims, outputs: Dims, way: str) -> tuple[Dims, Di
     if abs(len(labels) - len(outputs)) != 1:
         return labels, outputs
     longer, shorter = (labels, outputs) if len(labels) > len(outputs) else (outputs, labels)
-    if longer[-1] is None:
+    if not isinstance(longer[-1], int):
         return None
     if longer[-1] == 1 and (keras == 3 or longer is outputs or outputs[-1:] == (1,)):
         pair = (longer, (*shorter, 1)) if keras == 3 and len(shorter) == 1 else (longer[:-1], shorter)
@@ -127,13 +128,17 @@ def _loss_shape(keras: int, kind: str, labels: Dims, outputs: Dims, way: str, pl
     if not outputs:
         return None
     if kind == "sparse":
-        if len(labels) == len(outputs) and keras == 3 and labels[-1] in (1, None):
+        if len(labels) == len(outputs) and keras == 3 and size_of(labels[-1]) in (1, None):
             labels = labels[:-1]
         if len(labels) == len(outputs) - 1 or keras == 3:
             return not shapes_conflict(labels, outputs[:-1]) and outputs[:-1]
         return not conflict(product(labels), product(outputs[:-1])) and None  # Keras 2 flattens both.
     exact = kind == "categorical" and keras > 1 or kind == "binary" and (keras == 3 or not plain)
-    if shapes_conflict(labels, outputs) if exact else not can_broadcast(labels, outputs):
+    if (
+        exact
+        and shapes_conflict(without_dynamic(labels), without_dynamic(outputs))
+        or not can_broadcast(labels, outputs)
+    ):
         return False
     return (broadcast_shapes(labels, outputs) or ())[:-1]
 

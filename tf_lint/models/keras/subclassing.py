@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 from tf_lint.api.signature import BindError
+from tf_lint.models.checks import notes_on
 from tf_lint.models.context import Context, Mode
 from tf_lint.models.conversion import as_dims, as_dtype, as_static_shape
 from tf_lint.models.graphs import detached, replace_tensors, tensors_in
@@ -9,8 +10,9 @@ from tf_lint.models.keras.core_layers import received
 from tf_lint.models.python.operators import truth
 from tf_lint.models.registry import call_back, each, inherited, library_constant
 from tf_lint.models.tensorflow.static_shapes import int_shape
+from tf_lint.models.violations import NotATensor
 from tf_lint.values import dtypes
-from tf_lint.values.base import UNKNOWN, Const, Detached, Opaque, Typed, Value, known_str
+from tf_lint.values.base import UNKNOWN, Const, Detached, Opaque, Typed, Value, is_none, known_str
 from tf_lint.values.callables import Arguments
 from tf_lint.values.containers import Seq, Tuple, require_small
 from tf_lint.values.graphs import Needs
@@ -51,6 +53,9 @@ def add_weight(ctx: Context, layer: Value, /, *arguments: Value, **options: Valu
     shape = options.get("shape") or next(
         (value for value in arguments[:2] if isinstance(value, (Seq, TensorShape))), UNKNOWN
     )
+    if isinstance(shape, Seq) and any(map(is_none, shape.parts())):
+        raise NotATensor(f"a weight cannot have the shape {shape.describe()}", "its sizes must be known when the layer "
+                         "is built, which that of the batch is not", notes_on(shape))
     dtype = as_dtype(options.get("dtype") or ctx.attribute(layer, _FLOAT)) if len(arguments) < 3 else None
     weight = Variable(dtype, without_dynamic(as_dims(shape)))
     weight.promotes = 3 in ctx.switches.keras

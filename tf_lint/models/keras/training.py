@@ -12,7 +12,7 @@ from tf_lint.models.graphs import replace_tensors, tensors_in
 from tf_lint.models.keras.losses import aligned, as_loss, check_labels
 from tf_lint.models.keras.networks import Network, run_network
 from tf_lint.models.registry import F, ApiName, call_back, inherited, method
-from tf_lint.models.tensorflow.data.elements import handed_out
+from tf_lint.models.tensorflow.data.elements import by_batch_size, handed_out
 from tf_lint.models.violations import SampleCounts
 from tf_lint.values.base import UNKNOWN, Const, Opaque, Unsure, Value, is_none, known_int
 from tf_lint.values.containers import AnySequence, Container, Dict, Seq, Stream, Tuple, length_of, spell_out
@@ -150,8 +150,10 @@ def _batches(ctx: Context, x: Value, y: Value | None, batch_size: Value | None, 
              partly: bool = False) -> list[Batch]:
     """The first batch, and the last if it is smaller. `share` of the samples are used, or with `partly` only some."""
     if isinstance(x, (Dataset, Batches, Stream)):
-        elements = x.yielded[:1] if isinstance(x, Stream) else [
-            x.batch if isinstance(x, Batches) else handed_out(x, Mode.GRAPH)]
+        if isinstance(x, Dataset):
+            elements = [handed_out(one, Mode.GRAPH) for one in by_batch_size(x)[:2 - partly] or [x]]
+        else:
+            elements = list(x.yielded[:1]) if isinstance(x, Stream) else [x.batch]
         return list(map(_as_batch, elements))
     count, size = _sample_count([x, y or UNKNOWN]), 32 if is_none(batch_size) else known_int(batch_size)
     count = None if count is None or share is None else int(count * share)

@@ -1,6 +1,7 @@
 """Operators on arrays."""
 from __future__ import annotations
 
+from tf_lint.api.releases import Release
 from tf_lint.models.checks import broadcast, can_broadcast
 from tf_lint.models.context import Context
 from tf_lint.models.conversion import as_array
@@ -13,6 +14,8 @@ from tf_lint.values.dtypes import DTypeName
 from tf_lint.values.tensors import Array, Labels
 
 COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!="})
+_NEEDS_STRICT_NUMPY = Release(2, 18)
+"""It requires NumPy 1.26, where `==` raises for shapes that do not broadcast."""
 
 
 def array_operator(ctx: Context, symbol: str, left: Value, right: Value) -> Value:
@@ -21,7 +24,8 @@ def array_operator(ctx: Context, symbol: str, left: Value, right: Value) -> Valu
     first, second = as_array(left), as_array(right)
     if symbol == "@":
         return Array(promoted(first, second), matrix_product(first, second, vectors=True))
-    if symbol in ("==", "!=") and (not can_broadcast(first.shape, second.shape) or any(
+    lenient = ctx.table.release < _NEEDS_STRICT_NUMPY and not can_broadcast(first.shape, second.shape)
+    if symbol in ("==", "!=") and (lenient or any(
             isinstance(side, Typed) and side.kind not in (int, float) for side in (left, right))):
         return UNKNOWN  # Older NumPy gives one bool.
     dtype = "bool" if symbol in COMPARISONS else promoted(left, right)

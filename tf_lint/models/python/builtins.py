@@ -64,6 +64,7 @@ def print_(*values: Value, **options: Value) -> Value:
 @model("builtins.list", "builtins.tuple")
 def sequence(ctx: Context, api: ApiName, source: Value | None = None, /) -> Value:
     items = () if source is None else ctx.iterate(source)
+    items = Repeated(items.element, items.length) if isinstance(items, Repeated) and items.samples else items
     return List(items) if api == "builtins.list" else Tuple(items)
 
 
@@ -104,13 +105,14 @@ def enumerate_(ctx: Context, iterable: Value, start: int = 0) -> Value:
     if isinstance(items, tuple):
         return Stream(tuple(Tuple((Const(index), item)) for index, item in enumerate(items, start)))
     index = UNKNOWN if isinstance(iterable, Dataset) else Typed(int)  # AutoGraph counts in a tensor.
-    return Stream(Repeated(Tuple((index, items.element)), items.length))
+    samples = tuple(Tuple((index, sample)) for sample in items.samples)
+    return Stream(Repeated(Tuple((index, items.element)), items.length, samples))
 
 
 @model("builtins.reversed")
 def reversed_(ctx: Context, source: Value, /) -> Value:
     items = ctx.iterate(source)
-    return Stream(items[::-1] if isinstance(items, tuple) else items)
+    return Stream(items[::-1] if isinstance(items, tuple) else Repeated(items.element, items.length))
 
 
 @model("builtins.sorted")

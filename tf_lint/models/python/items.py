@@ -5,11 +5,11 @@ import itertools
 
 from tf_lint.models import indexing
 from tf_lint.models.checks import dims_of, fits_into, mismatch, show
-from tf_lint.models.context import Context
+from tf_lint.models.context import Context, Mode
 from tf_lint.models.conversion import as_array, dataset_as_array, range_length
 from tf_lint.models.data_sources import Batches
 from tf_lint.models.python.operators import same_kind, updated
-from tf_lint.models.tensorflow.data.elements import elements_of
+from tf_lint.models.tensorflow.data.elements import by_batch_size, elements_of, handed_out
 from tf_lint.models.tensorflow.operators import tensor_subscript
 from tf_lint.models.tensorflow.static_shapes import dimension
 from tf_lint.values import dtypes
@@ -138,7 +138,7 @@ def iterate(ctx: Context, value: Value) -> Items:
         return value.items
     if isinstance(value, Stream):
         items = value.items
-        if items and items is not ANY_ITEMS and length_of(items) is not None:
+        if items and items is not ANY_ITEMS and (length_of(items) is not None or getattr(items, "samples", ())):
             value.change(ctx.heap, Repeated(ctx.heap.join(members(items))))  # It may be left part of the way through.
         return items
     if isinstance(value, Dict):
@@ -147,13 +147,17 @@ def iterate(ctx: Context, value: Value) -> Items:
         count = range_length(value.value) if isinstance(value.value, range) else len(value.value)
         if count <= MAX_ITEMS:
             return tuple(map(Const, value.value))
-        return Repeated(Typed(int if value.kind is range else str), count)
+        return Repeated(Typed(int if value.kind is range else str), count, (Const(value.value[0]),))
     if isinstance(value, Typed) and value.kind in (str, range):
         return Repeated(Typed(int if value.kind is range else str))
     if isinstance(value, TensorShape) and value.shape is not None:
         return tuple(dimension(ctx, dim) for dim in value.shape)
     if isinstance(value, Shaped):
         return _rows(value)
+    if isinstance(value, Dataset) and ctx.mode is Mode.EAGER:
+        return Repeated(
+            elements_of(ctx, value), samples=tuple(handed_out(one, ctx.mode) for one in by_batch_size(value))
+        )
     if isinstance(value, (Dataset, DatasetIterator)):
         return Repeated(elements_of(ctx, value))
     if isinstance(value, Batches):

@@ -31,6 +31,8 @@ def _axes_in(api: str) -> int | None:
 def _numbers(given: Shape, count: int, first: bool, name: str) -> Dims:
     if given is not None and len(given) not in (1, count, count + 2):
         raise mismatch(f"`{name}` needs 1, {count} or {count + 2} numbers, not {len(given)}")
+    if given is not None and len(given) == count + 2 and conflict(given[0], 1):
+        raise mismatch(f"`{name}` must be 1 for the batch, not {given[0]}")
     return per_axis(given, count, first)
 
 
@@ -66,6 +68,8 @@ def conv(ctx: Context, api: ApiName, input: Tensor, filters: Tensor, strides: In
     dtype = same_dtype((input, filters), "convolve")
     require_kernel(ctx, "Conv3D" if count == 3 else "Conv2D", Tensor(dtype), short(api))
     first = data_format.startswith("NC")
+    if strides is not None and len(strides) == count + 2 and conflict(strides[1 if first else -1], 1):
+        raise mismatch("`strides` must be 1 for the channels")
     if not first or input.rank == count + 2:
         _check_depth(input, filters, kernel[-2], first, groups=ctx.table.release.major >= 2)
     return Tensor(dtype, _convolved(ctx, input, kernel[:-2], kernel[-1], strides, padding, data_format, dilations))
@@ -134,8 +138,8 @@ def pool(ctx: Context, api: ApiName, input: Tensor, ksize: Ints, strides: Ints, 
         return Tensor(input.dtype, None if count is None else (None,) * (count + 2))
     count, first = len(input.shape) - 2, data_format.startswith("NC")
     for numbers in (ksize, strides):
-        if numbers and len(numbers) == count + 2 and (numbers[0], numbers[1 if first else -1]) != (1, 1):
-            return Tensor(input.dtype, (None,) * (count + 2))  # It pools over the batch or the channels.
+        if numbers and len(numbers) == count + 2 and numbers[1 if first else -1] != 1:
+            return Tensor(input.dtype, (None,) * (count + 2))  # It pools over the channels.
     return Tensor(input.dtype, _convolved(ctx, input, _numbers(ksize, count, first, "ksize"), channels_of(input, first),
                                           strides, padding, data_format, (1,)))
 

@@ -134,7 +134,13 @@ def clip_by_value(t: Tensor, clip_value_min: Tensor, clip_value_max: Tensor) -> 
     return result
 
 
-@model("tf.clip_by_norm", "tf.debugging.check_numerics", "tf.nn.dropout", "tf.nn.local_response_normalization",
+@model("tf.nn.dropout", ignores="noise_shape seed", renames={"keep_prob": "rate"})
+def dropout(x: Tensor, rate: Tensor) -> Tensor:
+    require_dtype(x, dtypes.FLOATS | dtypes.COMPLEX, "the input of `dropout`")
+    return like(x, same_dtype((x, rate), "combine") if isinstance(as_given(rate), Tensor) else x.dtype)
+
+
+@model("tf.clip_by_norm", "tf.debugging.check_numerics", "tf.nn.local_response_normalization",
        "tf.math.l2_normalize", "tf.compat.v1.Print", ignores="*")
 def same_floats(api: ApiName, x: Tensor, /, axis: Axes | None = None) -> Tensor:
     if not api.endswith("Print"):

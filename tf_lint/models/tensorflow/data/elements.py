@@ -1,6 +1,7 @@
 """A dataset's element: how it is made from Python values, and how the program receives it."""
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 
 from tf_lint.models.context import Context, Mode
@@ -11,6 +12,7 @@ from tf_lint.models.violations import CallbackParameters, about
 from tf_lint.values.base import UNKNOWN, Value, is_none
 from tf_lint.values.containers import Dict, List, Tuple, members, require_small
 from tf_lint.values.datasets import Dataset, DatasetIterator
+from tf_lint.values.shapes import Dynamic
 from tf_lint.values.structure import DATA_NEST
 from tf_lint.values.tensors import Tensor, like, same_values
 
@@ -49,6 +51,20 @@ def handed_out(dataset: Dataset, mode: Mode, as_arrays: bool = False) -> Value:
         return numpy(leaf) if as_arrays else as_seen_in(mode, leaf)
 
     return watched(DATA_NEST.map(convert, dataset.element), lambda misuse: element_misuse(misuse, "the dataset"))
+
+
+def by_batch_size(dataset: Dataset) -> list[Dataset]:
+    """For each size that a batch is known to have, a dataset of such batches."""
+    symbol, sizes = dataset.batches
+
+    def sized(size: int, tensor: Tensor) -> Value:
+        if tensor.shape is None:
+            return tensor
+        return Tensor(tensor.dtype, tuple(
+            Dynamic(size * dim.factor, symbol, dim.factor) if isinstance(dim, Dynamic) and dim.symbol is symbol else dim
+            for dim in tensor.shape))
+
+    return [Dataset(map_tensors(functools.partial(sized, size), dataset.element)) for size in sizes]
 
 
 def elements_of(ctx: Context, source: Dataset | DatasetIterator) -> Value:

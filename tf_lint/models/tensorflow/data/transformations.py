@@ -32,7 +32,10 @@ def derive(ctx: Context, api: str, source: Dataset, element: Value, length: int 
             version = 2 if version == 2 and ctx.table.release.major == 2 else None
         elif version == 1:
             version = 2 if api.rpartition(".")[2] in _LEAVE_VERSION_1 and ctx.table.release.major == 2 else None
-    return Dataset(element, version, length)
+    result = Dataset(element, version, length)
+    if api.endswith((".map", ".prefetch", ".cache", ".with_options", ".repeat")):
+        result.batches = source.batches
+    return result
 
 
 @model(*methods("shuffle prefetch cache with_options"), ignores="*")
@@ -79,7 +82,11 @@ def batch(
     ctx: Context, api: ApiName, dataset: Dataset, /, batch_size: Size, drop_remainder: Value | None = None
 ) -> Value:
     dim = batch_dim(dataset, batch_size, drop_remainder)
-    return derive(ctx, api, dataset, map_tensors(lambda tensor: batched(tensor, dim), dataset.element))
+    result = derive(ctx, api, dataset, map_tensors(lambda tensor: batched(tensor, dim), dataset.element))
+    size, length = size_of(batch_size), dataset.length
+    if isinstance(dim, Dynamic) and dim.size is None and size and size > 0 and length and length > 0:
+        result.batches = dim.symbol, (size, length % size) if length > size else (length,)
+    return result
 
 
 @model("tf.data.Dataset.unbatch")
