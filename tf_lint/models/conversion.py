@@ -159,7 +159,8 @@ def converts_to(value: Value, dtype: DTypeName) -> bool | None:
     if isinstance(value, Seq):
         if length_of(value.items) is None:
             return None
-        verdicts = {converts_to(item, dtype) for item in members(value.items)}
+        # Packing casts the tensors in a list.
+        verdicts = {None if isinstance(item, Tensor) else converts_to(item, dtype) for item in members(value.items)}
         return False if False in verdicts else None if None in verdicts else True
     if not isinstance(value, Typed) or value.kind not in _TENSOR_DTYPE_OF:
         return None
@@ -204,7 +205,7 @@ def is_float(value: Value) -> bool:
 def refuse_floats(sizes: Value) -> None:
     """For a size, or a sequence of them, that must be whole."""
     for size in members(sizes.items) if isinstance(sizes, Seq) else [sizes]:
-        if is_float(size):
+        if is_float(size) and not (isinstance(size, Tensor) and size is not sizes):  # Packing casts a tensor.
             fault = FloatAsSize(f"a size must be an integer, but this one is {size.describe()}",
                                 "divide with `//`, or convert it", [about(size, "it")])
             fault.remedy = floor_division_for(size)
@@ -217,7 +218,8 @@ def floor_division_for(size: Value) -> FloorDivision:
 
 def as_sizes(value: Value, scalar: bool = False) -> Shape:
     """A shape that TensorFlow reads as a tensor of integers."""
-    refuse_floats(value)
+    if not isinstance(value, Array):
+        refuse_floats(value)
     if isinstance(value, Seq) and any(map(is_none, members(value.items))):
         raise NotATensor(f"the shape {value.describe()} holds None, so it cannot become a tensor",
                          "take the size from `tf.shape(x)`, or in a reshape use -1", [about(value, "it")])

@@ -4,14 +4,15 @@ from __future__ import annotations
 from tf_lint.models.checks import (
     broadcast, mismatch, ranked, require_dtype, require_kernel, require_rank, same_dtype, short)
 from tf_lint.models.context import Context, Mode
-from tf_lint.models.conversion import as_dim, as_dims, as_sizes, as_tensor, converts_to, is_float
+from tf_lint.models.conversion import as_dim, as_dims, as_sizes, as_tensor, converts_to, is_float, read_literal
+from tf_lint.models.graphs import tensors_in
 from tf_lint.models.numpy.creation import counting, drawn_labels, range_size
 from tf_lint.models.parameters import INFER, DTypeArg, Size, Sizes, chosen
 from tf_lint.models.registry import ApiName, each, model
 from tf_lint.models.violations import DTypeMismatch, about
 from tf_lint.values import dtypes
 from tf_lint.values.base import Const, Quotient, Typed, Unsure, Value
-from tf_lint.values.containers import List
+from tf_lint.values.containers import List, Seq
 from tf_lint.values.dtypes import DTypeName
 from tf_lint.values.graphs import Needs
 from tf_lint.values.shapes import (
@@ -20,6 +21,8 @@ from tf_lint.values.tensors import Tensor, Variable, like, same_values
 
 
 def converted(value: Value, dtype: DTypeName) -> Tensor:
+    if dtype != INFER and isinstance(value, Seq) and any(tensors_in([value])):  # Packing casts them.
+        return Tensor(dtype, read_literal(value).shape)
     tensor = as_tensor(value)
     if dtype and converts_to(value, dtype) is False:
         raise DTypeMismatch(f"cannot convert {value.describe()} to {dtype}", "use `tf.cast`", [about(value, "it")])
