@@ -132,4 +132,5 @@ def _analyse(source: Source, settings: Settings, loader: ModuleLoader | None) ->
     from tf_lint.source.tree import Tree
 
     tree, table = Tree(source), table_for(settings.target)
-    return report(analyse(tree, table, loader, keras=settings.keras_version), tree, table, settings)
+    with limits.sparing_the_collector():
+        return report(analyse(tree, table, loader, keras=settings.keras_version), tree, table, settings)

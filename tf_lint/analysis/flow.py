@@ -232,7 +232,9 @@ class Repetition:
                 return
             # The first turn really happens, but its values may not be those that pass an undecided test.
             m.log[events:] = [entry for entry in m.log[events:] if attempt == 0 and entry[0] <= caution.doubt]
-            if attempt >= _PASSES_BEFORE_WIDENING:
+            if attempt >= _PASSES_BEFORE_WIDENING - min(
+                len(m.frame.loops) + m.caution.hushed, 2
+            ):  # Nesting multiplies them.
                 heap.widen(changed)
         m.frame.forks -= 1
         forget_variables(m, list(m.frame.scope.outwards()))

@@ -8,7 +8,7 @@ import libcst as cst
 from tf_lint.analysis.machine import EXPRESSIONS, Frame, Machine, Yield, handles
 from tf_lint.analysis.objects import Function, Scope
 from tf_lint.analysis.summary import children
-from tf_lint.values.base import NO_RETURN, UNKNOWN, Const, Opaque, Unsure, Value
+from tf_lint.values.base import NO_RETURN, UNKNOWN, Const, Opaque, Unknown, Unsure, Value
 from tf_lint.values.callables import Arguments
 from tf_lint.values.containers import (
     ANY_ITEMS, MAX_ITEMS, Container, Dict, Entries, Repeated, Stream, Tuple, members, require_small)
@@ -36,7 +36,7 @@ def call_function(m: Machine, function: Function, arguments: Arguments) -> Value
     parameters = _bind(m, function, arguments)
     if m.expects_failure:
         m.excused.add(function.node)
-    if not _worth_running(m, function):
+    if not _worth_running(m, function, arguments):
         m.heap.escape([function, *arguments.all()])
         return Opaque()
     m.called.add(function.node)
@@ -45,7 +45,10 @@ def call_function(m: Machine, function: Function, arguments: Arguments) -> Value
     return run_frame(m, frame, function)
 
 
-def _worth_running(m: Machine, function: Function) -> bool:
+def _worth_running(m: Machine, function: Function, arguments: Arguments) -> bool:
+    given = arguments.all()
+    if m.caution.hushed and m.began and given and all(isinstance(value, Unknown) for value in given):
+        return False  # It can report nothing here, and has little to make a result from.
     if m.out_of_steps or m.frame.depth >= MAX_CALL_DEPTH or getattr(function.node, "asynchronous", None):
         return False
     frame: Frame | None = m.frame

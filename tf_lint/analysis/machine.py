@@ -31,6 +31,7 @@ _FAILURES = ANY_EXCEPTION | Violation.raises | {"AttributeError"}
 
 # A step is a statement or a call. With no steps left, calls and loops give Unknown.
 STEPS_FOR_A_STATEMENT = 20_000
+STEPS_FOR_AN_UNCALLED_STATEMENT = 3_000
 STEPS_FOR_A_FILE = 60_000
 STEPS_FOR_A_ROW = 15
 
@@ -141,7 +142,8 @@ class Machine(Context, abc.ABC):
         for statement in block.body:
             self.steps += 1
             if self.frame.depth == 0 and not self.frame.loops:
-                self.step_limit = min(self.steps + STEPS_FOR_A_STATEMENT, self.file_step_limit)
+                allowance = STEPS_FOR_AN_UNCALLED_STATEMENT if self.began else STEPS_FOR_A_STATEMENT
+                self.step_limit = min(self.steps + allowance, self.file_step_limit)
             if not STATEMENTS[type(statement)](self, statement):
                 return False
         return True

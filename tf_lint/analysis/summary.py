@@ -147,7 +147,7 @@ class Summary:
     def _walk_all(self, nodes: Any) -> None:
         for node in nodes:
             kind = type(node)
-            if kind is not cst.Name:
+            if kind is not cst.Name and kind is not cst.Integer:
                 special = _SPECIAL.get(kind)
                 if special is None:
                     self._walk_all(children(node))

@@ -4,6 +4,7 @@ LibCST's parser recurses once for each link of a chain, and overflowing its stac
 """
 from __future__ import annotations
 
+import contextlib
 import gc
 import re
 import sys
@@ -102,6 +103,20 @@ def _check_nesting(statement: str, row: int) -> None:
             if sum(links) > MAX_CHAIN:
                 raise OverLimit(
                     f"an expression chains more than the limit of {MAX_CHAIN:,} operations", Location(row, 1), _HELP)
+
+
+@contextlib.contextmanager
+def sparing_the_collector() -> Iterator[None]:
+    """Collect the cycles that the block leaves behind, without a walk over all that was made before it.
+
+    A syntax tree has no cycles, and goes with the last reference to it.
+    """
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.collect(0)
+        gc.unfreeze()
 
 
 _one_at_a_time = threading.Lock()

@@ -108,10 +108,31 @@ class _Printer(CodegenState):
         self.inner[node] = start, len(self.tokens)
 
 
+# The commonest nodes, whose own validation can find nothing that the parser lets through.
+_ALWAYS_VALID = (
+    cst.SimpleWhitespace, cst.ParenthesizedWhitespace, cst.TrailingWhitespace, cst.Newline, cst.EmptyLine, cst.Comment,
+    cst.Name, cst.Attribute, cst.Dot, cst.Comma, cst.AssignEqual, cst.Arg, cst.SimpleString, cst.Integer, cst.Float,
+    cst.Element, cst.SimpleStatementLine, cst.BinaryOperation, cst.Assign, cst.AssignTarget, cst.Param)
+
+
+@contextmanager
+def _without_needless_validation() -> Iterator[None]:
+    """It takes a sixth of the time of a parse, and LibCST has no switch for it."""
+    kinds = [kind for kind in _ALWAYS_VALID if "__post_init__" not in vars(kind)]
+    for kind in kinds:
+        setattr(kind, "__post_init__", tuple)  # The cheapest thing to call.
+    try:
+        yield
+    finally:
+        for kind in kinds:
+            delattr(kind, "__post_init__")
+
+
 def _parse(source: Source) -> tuple[str, cst.Module]:
     text = re.sub(r"\r(?!\n)", "\n", source.text)
     try:
-        return text, cst.parse_module(text)
+        with _without_needless_validation():
+            return text, cst.parse_module(text)
     except (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError, SyntaxError, ValueError) as error:
         cause = str(getattr(error, "message", error))
     problem = syntax_error(source)

@@ -110,10 +110,12 @@ def set_item(ctx: Context, target: Value, index: Value, value: Value) -> None:
             target.change(ctx.heap, Repeated(ctx.heap.join([*members(items), value]), length_of(items)))
     elif isinstance(target, Array):
         ctx.heap.escape([target])
+        part = indexing.subscript(target, index)
+        if target.dtype not in dtypes.NUMBERS or part.shape is None:
+            return
         require_small(value)
-        part, given = indexing.subscript(target, index), as_array(value)
-        numbers = target.dtype in dtypes.NUMBERS and given.shape is not None and part.shape is not None
-        if numbers and not fits_into(
+        given = as_array(value)
+        if given.shape is not None and not fits_into(
             tuple(itertools.dropwhile(lambda dim: dim in (1, None), dims_of(given))), part.shape
         ):
             raise mismatch(f"cannot write shape {show(given)} into a part of shape {show(part)}", given, target)
