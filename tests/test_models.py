@@ -46,8 +46,11 @@ def test_models_agree_with_the_libraries(tensorflow, release):
     assert len(missed) <= 0.05 * rejected, "\n".join(missed)
 
 
-# Each needs a download. test_data_sources.py checks what it can of them.
-UNTESTABLE = ("tf.keras.datasets.", "tensorflow.examples.", "MnistPart.", "tensorflow_datasets.")
+# These cannot run beside other probes, since they need a download, or change the process for good.
+# test_data_sources.py and fixtures/programs/processes.txt test them as whole programs, apart from `tfds.load`
+# and the text and housing sets of Keras.
+TESTED_APART = ("sys.exit", "builtins.exit", "builtins.quit", "tf.compat.v1.enable_", "tf.compat.v1.disable_",
+                "tf.keras.datasets.", "tensorflow.examples.", "MnistPart.", "tensorflow_datasets.")
 
 
 def test_every_model_is_tested(monkeypatch):
@@ -59,25 +62,24 @@ def test_every_model_is_tested(monkeypatch):
         return apply(model, ctx, name, arguments)
 
     monkeypatch.setattr(registry.Model, "apply", recording)
-    declared = {}
-    for release in RELEASES:
-        for group in GROUPS:
-            for row in (row for row in GROUPS[group] if row.applies(release)):
-                if release == RELEASES[-1] or not row.applies(RELEASES[-1]):
-                    for probe in row.probes(release, 2, SEED):
-                        inferred(probe, release)
-        models = registry.registry_for(table_for(Release.parse(release)))
-        for name, model in models.models.items():
-            declared.setdefault(models.spellings[name], set()).add((model, name))
-    untested = sorted(
-        name for name, forms in declared.items() if forms.isdisjoint(applied) and not name.startswith(UNTESTABLE)
-    )
+    tables = {release: table_for(Release.parse(release)) for release in RELEASES}
+    for row in (row for rows in GROUPS.values() for row in rows):
+        release = next(release for release in reversed(RELEASES) if row.applies(release))
+        for probe in row.probes(release, 2, SEED):
+            inferred(probe, release)
+    untested = [
+        name
+        for name, model in registry.declared_models().items()
+        if not name.startswith(TESTED_APART)
+        and not any(
+            (model, table.resolve(name) if name.startswith("tf.") else name) in applied for table in tables.values()
+        )
+    ]
     assert not untested, " ".join(untested)
 
 
 def test_every_model_names_something_that_exists():
     tables = [table_for(Release.parse(release)) for release in RELEASES]
-    registry.registry_for(tables[0])
-    missing = [name for name in registry.declared_names()
+    missing = [name for name in registry.declared_models()
                if name.startswith("tf.") and not any(table.resolve(name) for table in tables)]
     assert not missing, " ".join(missing)

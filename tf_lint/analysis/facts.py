@@ -25,6 +25,10 @@ class Visit:
     """The value of each of the call's arguments, or of an operator's two sides."""
 
 
+OperandPath = tuple[tuple[int, int], ...]
+"""For each level of nesting, an index and the number of items there."""
+
+
 @dataclass(eq=False)
 class Fault:
     violation: Violation
@@ -33,6 +37,8 @@ class Fault:
     """The calls that lead here, innermost first."""
     names: Mapping[str, Value]
     """The variables in scope, from which a fix learns how to spell what it needs."""
+    operand: OperandPath | None = None
+    """Where the value that the violation's remedy is about stands among the operands, if in just one place."""
 
 
 class Assignment(NamedTuple):

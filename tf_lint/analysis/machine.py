@@ -2,14 +2,14 @@
 from __future__ import annotations
 
 import abc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 import libcst as cst
 
-from tf_lint.analysis.facts import Assignment, Fault, Loss, Visit
+from tf_lint.analysis.facts import Assignment, Fault, Loss, OperandPath, Visit
 from tf_lint.analysis.objects import Function, Module, Scope
 from tf_lint.api.table import Table
 from tf_lint.models.context import Context, Mode, Switches
@@ -219,7 +219,9 @@ class Machine(Context, abc.ABC):
             visit, frame = Visit(frame.call), frame.caller
         names = {name: value for scope in reversed(list(frame.scope.outwards()))
                  for name, value in (dict.fromkeys(scope.summary.bound, Unknown()) | scope.slots).items()}
-        return Fault(violation, visit, list(_callers(frame)), names)
+        wanted = getattr(violation.remedy, "operand", None)
+        paths = list(_paths_to(wanted, visit.operands, ())) if wanted else []
+        return Fault(violation, visit, list(_callers(frame)), names, paths[0] if len(paths) == 1 else None)
 
     def misuse(self, container: Container, use: Use, text: str) -> None:
         if container.blame is not None and not self.caution.hushed and not self.expects_failure:
@@ -238,6 +240,14 @@ class Machine(Context, abc.ABC):
             self.heap.undo(mark)
             del self.log[events:]
             self.violations = violations
+
+
+def _paths_to(wanted: Value, values: Sequence[Value], path: OperandPath) -> Iterator[OperandPath]:
+    for index, value in enumerate(values):
+        if value is wanted:
+            yield (*path, (index, len(values)))
+        elif isinstance(value, Container) and len(path) < 2:
+            yield from _paths_to(wanted, list(value.parts()), (*path, (index, len(values))))
 
 
 def _callers(frame: Frame) -> Iterator[Note]:

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 def write(remedy: Remedy | None, site: Site) -> Repair | None:
     if isinstance(remedy, Cast):
         cast, dtype = site.names.spell("tf.cast"), site.names.spell("tf." + remedy.dtype)
-        return Repair(f"cast it to {remedy.dtype}", site.operand(remedy.operand).wrap(f"{cast}(", f", {dtype})"), False)
+        return Repair(f"cast it to {remedy.dtype}", site.operand().wrap(f"{cast}(", f", {dtype})"), False)
     if isinstance(remedy, AddBatchAxis):
-        return Repair("add a batch axis with `[None]`", site.operand(remedy.operand).append("[None]"), safe=False)
+        return Repair("add a batch axis with `[None]`", site.operand().append("[None]"), safe=False)
     if isinstance(remedy, SetArgument):
         patches = site.call_at(remedy.origin).set(remedy.parameter, remedy.text)
         return Repair(f"pass `{remedy.parameter}={remedy.text}`", patches, safe=False)

@@ -1,7 +1,7 @@
 """The place of a fault, as a rule's fix sees it."""
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import libcst as cst
 
@@ -13,8 +13,6 @@ from tf_lint.fixes.expressions import Expression
 from tf_lint.fixes.names import Names
 from tf_lint.fixes.patches import Patch, Repair, Withheld
 from tf_lint.source.tree import Tree
-from tf_lint.values.base import Value
-from tf_lint.values.containers import Dict, Seq
 
 
 class Site:
@@ -48,15 +46,17 @@ class Site:
             raise Withheld
         return Call(self.tree, visit.call, entries[-1].signature)
 
-    def operand(self, value: Value) -> Expression:
-        """The one part of the failing call or operation that has this value."""
-        visit, node = self.fault.visit, self.fault.visit.node
-        parts = [node.left, node.right] if isinstance(node, cst.BinaryOperation) else [
-            argument.value for argument in (visit.call.args if visit.call else ())]
-        found = [part for pair in zip(parts, visit.operands) for part in _expressions_for(value, *pair)]
-        if len(found) != 1:
+    def operand(self) -> Expression:
+        """The part of the failing call or operation that the remedy is about."""
+        node = self.fault.visit.node
+        if self.fault.operand is None:
             raise Withheld
-        return Expression(self.tree, found[0])
+        for index, count in self.fault.operand:
+            parts = _parts_of(node, is_whole=node is self.fault.visit.node)
+            if len(parts) != count:
+                raise Withheld
+            node = part = parts[index]
+        return Expression(self.tree, part)
 
     def member_to_function(self, function: str, called: bool) -> list[Patch]:
         """Hand the object whose member fails to a function instead."""
@@ -66,13 +66,11 @@ class Site:
         return method_to_function(self.tree, node, call if called else None, self.names.spell(function))
 
 
-def _expressions_for(wanted: Value, node: cst.BaseExpression, value: Value) -> Iterator[cst.BaseExpression]:
-    if value is wanted:
-        yield node
-    elif isinstance(node, (cst.List, cst.Tuple, cst.Dict)) and isinstance(value, (Seq, Dict)):
-        parts = list(value.parts())
-        if len(parts) == len(node.elements) and all(
-            type(one) in (cst.Element, cst.DictElement) for one in node.elements
-        ):
-            for element, part in zip(node.elements, parts):
-                yield from _expressions_for(wanted, element.value, part)
+def _parts_of(node: cst.CSTNode, is_whole: bool) -> list[cst.BaseExpression]:
+    if is_whole and isinstance(node, cst.BinaryOperation):
+        return [node.left, node.right]
+    if is_whole and isinstance(node, cst.Call):
+        return [argument.value for argument in node.args]
+    if isinstance(node, (cst.List, cst.Tuple, cst.Dict)):
+        return [element.value for element in node.elements if type(element) in (cst.Element, cst.DictElement)]
+    return []

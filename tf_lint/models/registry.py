@@ -240,16 +240,17 @@ def library_constant(*names: str) -> Callable[[Callable[[Context], Value]], Call
     return register
 
 
-def declared_names() -> list[str]:
-    return list(_MODELS)
+def declared_models() -> Mapping[str, Model]:
+    for module in pkgutil.walk_packages(tf_lint.models.__path__, "tf_lint.models."):
+        importlib.import_module(module.name)
+    return _MODELS
 
 
 class Registry:
     """The models of one release, by the names that its table gives."""
 
     def __init__(self, table: Table) -> None:
-        for module in pkgutil.walk_packages(tf_lint.models.__path__, "tf_lint.models."):
-            importlib.import_module(module.name)
+        declared_models()
         self.constants = _CONSTANTS
         self.models: dict[str, Model] = {}
         self.spellings: dict[str, str] = {}

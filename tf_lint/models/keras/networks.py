@@ -9,6 +9,7 @@ from tf_lint.models.context import Context, Mode
 from tf_lint.models.conversion import as_static_shape, as_tensor, refuse_floats
 from tf_lint.models.graphs import detached, replace_tensors, replay, replaying, source, tensors_in
 from tf_lint.models.keras.layer import Layer, declared_input
+from tf_lint.models.keras.subclassing import is_plain
 from tf_lint.models.parameters import DTypeArg, Text
 from tf_lint.models.registry import attribute, call_back, method, model
 from tf_lint.models.remedies import AddBatchAxis
@@ -109,8 +110,8 @@ def _first_input(ctx: Context, layer: Value) -> Value | None:
     if isinstance(layer, Network):
         inputs: Value | None = layer.slots.get("inputs")
         return symbolic_input(ctx, inputs.dtype, inputs.shape) if isinstance(inputs, Tensor) else inputs and UNKNOWN
-    if not isinstance(layer, Layer):
-        return UNKNOWN
+    if not isinstance(layer, Layer):  # The user's own may have been given an `input_shape`.
+        return None if isinstance(layer, Holder) and is_plain(ctx, layer) else UNKNOWN
     shape = declared_input(ctx, layer)
     if shape is None:
         return UNKNOWN if layer.config.keys() & {"input_shape", "batch_input_shape"} else None

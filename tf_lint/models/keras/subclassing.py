@@ -25,7 +25,7 @@ _FLOAT = "<dtype of the weights>"
 
 
 @inherited("tf.Module", "__init__")
-@inherited(_LAYER, "build add_loss add_metric get_config get_weights set_weights count_params")
+@inherited(_LAYER, "build add_loss get_config get_weights set_weights count_params")
 @inherited(_MODEL, "summary save save_weights load_weights")
 def leaves_attributes_alone(instance: Value, /, *arguments: Value, **options: Value) -> Value:
     return Opaque()
@@ -65,7 +65,7 @@ def add_weight(ctx: Context, layer: Value, /, *arguments: Value, **options: Valu
 @inherited(_LAYER, "__call__", needs=Needs.PERHAPS)
 def call_layer(ctx: Context, layer: Value, /, *arguments: Value, **keywords: Value) -> Value:
     symbolic = any(tensor.symbolic for tensor in tensors_in([*arguments, *keywords.values()]))
-    plain = known_str(ctx.attribute(layer, _FLOAT)) is not None
+    plain = is_plain(ctx, layer)
 
     def convert(value: Value) -> Value:
         return replace_tensors(value, lambda tensor: _received(tensor, plain))
@@ -99,6 +99,11 @@ def call_layer(ctx: Context, layer: Value, /, *arguments: Value, **keywords: Val
             return UNKNOWN
     require_small(result)
     return replace_tensors(result, detached)
+
+
+def is_plain(ctx: Context, layer: Value) -> bool:
+    """Whether it is a layer of the user's that passed no options to Keras's constructor."""
+    return known_str(ctx.attribute(layer, _FLOAT)) is not None
 
 
 def _received(tensor: Tensor, plain: bool) -> Tensor:

@@ -25,7 +25,7 @@ def wraps(wrapped: Value, /) -> Value:
     return Symbol("abc.abstractmethod")
 
 
-@model("abc.abstractmethod", *each("typing", "final override no_type_check"))
+@model("abc.abstractmethod", *each("typing", "final no_type_check"))
 def unchanged(function: Value, /) -> Value:
     """Decorators that leave a function as it is."""
     return function
@@ -55,7 +55,7 @@ def chain(ctx: Context, *sources: Value) -> Value:
     return Stream(concatenate(ctx.heap, *map(ctx.iterate, sources)))
 
 
-@model("tqdm.tqdm", "tqdm.auto.tqdm", "tqdm.notebook.tqdm")
+@model("tqdm.tqdm", "tqdm.auto.tqdm")
 def progress_bar(ctx: Context, iterable: Value, /, **options: Value) -> Value:
     return Stream(ctx.iterate(iterable))
 
@@ -126,8 +126,7 @@ def shuffle(ctx: Context, target: Value, /) -> Value:
     return Const(None)
 
 
-@model("packaging.version.parse", "packaging.version.Version", "pkg_resources.parse_version",
-       *each("distutils.version", "LooseVersion StrictVersion"))
+@model("packaging.version.parse", "packaging.version.Version")
 def version(text: str, /) -> Value:
     """As a tuple of three numbers, which compares as a version does."""
     if not re.fullmatch(r"\d{1,4}(\.\d{1,4}){0,2}", text):

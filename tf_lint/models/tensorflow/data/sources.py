@@ -81,7 +81,7 @@ def records(api: ApiName) -> Value:
 
 
 @model(*each("tf.data.Dataset", "sample_from_datasets choose_from_datasets load counter random"),
-       *each("tf.data.experimental", "make_csv_dataset make_batched_features_dataset CsvDataset SqlDataset Counter "
+       *each("tf.data.experimental", "make_csv_dataset CsvDataset Counter "
              "sample_from_datasets choose_from_datasets"), ignores="*")
 def some_dataset() -> Value:
     """`disable_v2_behavior` changes which version several of these give."""
