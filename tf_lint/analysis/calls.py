@@ -103,5 +103,20 @@ def _instantiate(m: Machine, cls: Class, arguments: Arguments) -> Value:
         return UNKNOWN
     instance = Instance(cls)
     with m.in_mode(None):  # AutoGraph does not convert constructors.
-        call(m, m.attribute(instance, "__init__"), arguments)
+        if cls.fields is not None:
+            _fill_dataclass(m, instance, cls, cls.fields, arguments)
+        elif any(ancestor.fields is not None for ancestor in own_classes):
+            call_unknown(m, [instance, *arguments.all()])
+        else:
+            call(m, m.attribute(instance, "__init__"), arguments)
     return instance
+
+
+def _fill_dataclass(m: Machine, instance: Instance, cls: Class, fields: tuple[str, ...], arguments: Arguments) -> None:
+    given = Signature(fields).bind(arguments.positional, arguments.keywords, partial=True).named
+    m.heap.escape(arguments.unresolved)
+    for name in fields:
+        default = UNKNOWN if arguments.unresolved else cls.slots.get(name, UNKNOWN)
+        m.heap.write(instance, name, given.get(name, default))
+    if "__post_init__" in cls.slots:
+        call(m, m.attribute(instance, "__post_init__"), Arguments())

@@ -9,7 +9,7 @@ from tf_lint.analysis.facts import Visit
 from tf_lint.analysis.functions import define_function
 from tf_lint.analysis.machine import STATEMENTS, Machine, handles
 from tf_lint.analysis.objects import Class, ClassScope, Function
-from tf_lint.analysis.summary import children, descendants, last_name
+from tf_lint.analysis.summary import children, descendants, last_name, words_in
 from tf_lint.analysis.variables import bind
 from tf_lint.values.base import UNKNOWN, Value
 from tf_lint.values.callables import Arguments, Symbol, Traced, Wrapper
@@ -57,12 +57,34 @@ def class_definition(m: Machine, node: cst.ClassDef) -> bool:
     value: Value = cls
     if any(isinstance(base, Symbol) and base.name == "typing.NamedTuple" for base in bases):
         value = _named_tuple(node, cls)
-    bind(m, node.name.value, _decorated(m, node, value), node.name)
+    if not _make_dataclass(m, node, cls):
+        value = _decorated(m, node, value)
+    bind(m, node.name.value, value, node.name)
+    return True
+
+
+def _annotated(node: cst.ClassDef) -> list[cst.AnnAssign]:
+    return [part for line in children(node.body) for part in children(line) if isinstance(part, cst.AnnAssign)]
+
+
+def _make_dataclass(m: Machine, node: cst.ClassDef, cls: Class) -> bool:
+    """Only for a plain one: with no base, and no field that its constructor may leave out."""
+    decorator = node.decorators[0].decorator if len(node.decorators) == 1 and not node.bases else None
+    function = decorator.func if isinstance(decorator, cst.Call) else decorator
+    value = m.evaluate(function) if function is not None and last_name(function) == "dataclass" else None
+    special = {"ClassVar", "InitVar", "KW_ONLY"}
+    if (
+        not isinstance(value, Symbol)
+        or "__init__" in cls.slots
+        or not {"init", "kw_only"}.isdisjoint(m.module.summary.words)
+        or any(not special.isdisjoint(words_in(field.annotation.annotation)) for field in _annotated(node))
+    ):
+        return False
+    cls.fields = tuple(last_name(field.target) for field in _annotated(node))
     return True
 
 
 def _named_tuple(node: cst.ClassDef, cls: Class) -> Value:
     """Unknown if it has methods."""
-    statements = (statement for line in children(node.body) for statement in children(line))
-    fields = tuple(last_name(statement.target) for statement in statements if isinstance(statement, cst.AnnAssign))
+    fields = tuple(last_name(field.target) for field in _annotated(node))
     return NamedTupleClass(cls.name, fields, cls.slots) if fields and cls.slots.keys() <= set(fields) else UNKNOWN

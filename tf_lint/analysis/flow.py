@@ -11,12 +11,12 @@ from tf_lint.analysis.machine import Caution, Loop, Machine
 from tf_lint.analysis.objects import Class, Function, Instance, Module, Scope
 from tf_lint.analysis.summary import descendants, words_in
 from tf_lint.models.python.operators import truth
-from tf_lint.values.base import MISSING, UNKNOWN, Const, Holder, Typed, Value
+from tf_lint.values.base import MISSING, UNKNOWN, Const, Holder, Opaque, Quotient, Typed, Value
 from tf_lint.values.callables import Symbol, Wrapper
 from tf_lint.values.containers import Items, List, Repeated, members
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.heap import Path
-from tf_lint.values.tensors import Shaped
+from tf_lint.values.tensors import OpenDimension, Shaped
 
 T = TypeVar("T")
 
@@ -172,6 +172,8 @@ def blur(m: Machine, test: Test) -> list[tuple[Holder, str, Value, Value]]:
             vague = Typed(value.kind)
         elif isinstance(value, Dataset):
             vague = Dataset()
+        elif isinstance(value, (Quotient, OpenDimension)):
+            vague = Opaque()
         else:
             continue
         m.heap.write(holder, name, vague)

@@ -14,7 +14,7 @@ _OTHER_NAMES = {
     "tensorflow_datasets.public_api": "tensorflow_datasets", "typing_extensions": "typing",
 }
 # Every name in these is a library's, whether or not it has a model.
-_WHOLE_LIBRARIES = ("np", "builtins", "six", "abc", "typing")
+_WHOLE_LIBRARIES = ("np", "builtins", "six", "abc", "typing", "dataclasses")
 
 
 def import_module(m: Machine, name: str) -> Value:

@@ -11,7 +11,7 @@ import libcst as cst
 from tf_lint.analysis.summary import ScopeSummary, Summary
 from tf_lint.api.signature import Signature
 from tf_lint.source.tree import Tree
-from tf_lint.values.base import MISSING, UNKNOWN, Holder, Opaque, Unknown, Value
+from tf_lint.values.base import MISSING, UNKNOWN, Holder, Opaque, Value
 from tf_lint.values.callables import Traced
 from tf_lint.values.heap import Heap, Joiner
 
@@ -133,6 +133,8 @@ class Function(_Attributes):
 
 class Class(_Attributes):
     is_callable = always_true = True
+    fields: tuple[str, ...] | None = None
+    """For a dataclass, the parameters of its constructor."""
 
     def __init__(self, name: str, bases: Sequence[Value], namespace: dict[str, Value]) -> None:
         Holder.__init__(self, namespace)
@@ -173,7 +175,9 @@ class Instance(_Attributes):
     def forget(self, heap: Heap) -> Iterable[Value]:
         self._escape_once(heap)
         known = {
-            name: value for name, value in self.slots.items() if name != _ESCAPED and not isinstance(value, Unknown)
+            name: value
+            for name, value in self.slots.items()
+            if name != _ESCAPED and value is not UNKNOWN and not isinstance(value, Opaque)
         }
         for name in known:
             heap.write(self, name, UNKNOWN)

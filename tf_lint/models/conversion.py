@@ -14,7 +14,7 @@ from tf_lint.values.datasets import Dataset
 from tf_lint.values.dtypes import DType, DTypeName
 from tf_lint.values.shapes import (
     MAX_RANK, Dim, Dims, Dynamic, Shape, merge_shapes, prepend, product, run_time_shape, shapes_conflict, show_shape)
-from tf_lint.values.tensors import Array, Labels, Shaped, Tensor, TensorShape
+from tf_lint.values.tensors import Array, Labels, OpenDimension, Shaped, Tensor, TensorShape
 
 _TENSOR_DTYPE_OF = {bool: "bool", int: "int32", float: "float32", complex: "complex128", str: "string", bytes: "string"}
 _ARRAY_DTYPE_OF = _TENSOR_DTYPE_OF | {int: "int64", float: "float64"}
@@ -220,7 +220,7 @@ def as_sizes(value: Value, scalar: bool = False) -> Shape:
     """A shape that TensorFlow reads as a tensor of integers."""
     if not isinstance(value, Array):
         refuse_floats(value)
-    if isinstance(value, Seq) and any(map(is_none, members(value.items))):
+    if isinstance(value, Seq) and any(is_none(size) or isinstance(size, OpenDimension) for size in value.parts()):
         raise NotATensor(f"the shape {value.describe()} holds None, so it cannot become a tensor",
                          "take the size from `tf.shape(x)`, or in a reshape use -1", [about(value, "it")])
     return as_dims(value, scalar)

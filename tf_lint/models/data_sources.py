@@ -17,7 +17,7 @@ from tf_lint.values.base import UNKNOWN, Const, Opaque, Typed, Unsure, Value, is
 from tf_lint.values.containers import List, Seq, Tuple, length_of, members
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.dtypes import DTypeName
-from tf_lint.values.shapes import Dim, Dims, Shape, conflict, new_symbol, run_time_shape, size_of, total
+from tf_lint.values.shapes import Dim, Dims, Shape, conflict, new_symbol, product, run_time_shape, size_of, total
 from tf_lint.values.tensors import Array, Labels, Shaped, Tensor, same_values
 
 # For each dataset: the numbers of training and test examples, one example's shape, one label's, and the classes.
@@ -111,7 +111,9 @@ def to_categorical(labels: Value, /, num_classes: Value | None = None) -> Value:
     shape = array.shape
     if shape and len(shape) > 1 and shape[-1] in (1, None):
         shape = shape[:-1] if shape[-1] else None
-    return Array(None, None if shape is None else (*shape, classes))
+    result = Array(None, None if shape is None else (*shape, classes))
+    result.labels = Labels(0, 2) if shape is not None and size_of(product(shape)) else None
+    return result
 
 
 @model(

@@ -81,6 +81,10 @@ def _needed(inputs: list[Tensor], arguments: Arguments, needs: Needs) -> list[Te
             list(tensors_in([value])) for value in (arguments.keywords.get("inputs", UNKNOWN), *arguments.positional)
         )
         inputs = next(filter(None, candidates), [])
+        if all(
+            isinstance(value, Tensor) for value in arguments.positional[:1]
+        ):  # Only a function that reads it has it.
+            inputs += tensors_in(arguments.keywords.get(name, UNKNOWN) for name in ("training", "is_training"))
     return [] if needs is Needs.PERHAPS else [tensor for tensor in inputs if not tensor.weak]
 
 

@@ -97,6 +97,10 @@ class TensorAsFeed(Violation):
     pass
 
 
+class DataAsFetch(Violation):
+    pass
+
+
 class UninitializedVariable(Violation):
     raises = frozenset({"FailedPreconditionError", "NotFoundError", "OpError"})
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from tf_lint.values.base import MISSING, UNKNOWN, Holder, Opaque, Quotient, Unknown, Value, clock
+from tf_lint.values.base import MISSING, UNKNOWN, Holder, Opaque, Value, clock
 
 Cell = tuple[Holder, Hashable]
 Write = tuple[Holder, Hashable, Any]
@@ -157,7 +157,7 @@ class Heap:
             content = holder.slots.get(key, MISSING)
             if isinstance(content, Value):
                 lost.append(content)
-                if not isinstance(content, Unknown) or isinstance(content, Quotient):
+                if content is not UNKNOWN and not isinstance(content, Opaque):
                     self.write(holder, key, UNKNOWN)
             elif isinstance(holder, Value):
                 lost.append(holder)

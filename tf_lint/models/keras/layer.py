@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from tf_lint.models.checks import mismatch, notes_on, require_dtype, short, show
 from tf_lint.models.context import Context, Mode
-from tf_lint.models.conversion import as_static_shape, refuse_floats
+from tf_lint.models.conversion import as_dims, as_static_shape, refuse_floats
 from tf_lint.models.graphs import detached, replace_tensors, with_variables
 from tf_lint.models.registry import F, Model, attribute, each, method, model
 from tf_lint.models.remedies import SetArgument
@@ -96,9 +96,15 @@ def layer(names: str, *, functions: str = "", contrib: str = "", weighted: bool 
 
 @attribute(Layer, "*")
 def layer_attribute(ctx: Context, layer: Layer, name: str) -> Value:
-    if name == "build":
-        ctx.heap.store(layer, "width", UNKNOWN)
     return layer.config[name] if name in ("units", "filters") and name in layer.config else Opaque()
+
+
+@method(Layer, "build", needs=Needs.NO_GRAPH)
+def build_layer(ctx: Context, layer: Layer, /, *shapes: Value, **named: Value) -> Value:
+    fresh = "width" not in layer.slots and len(shapes) == 1 and layer.api.endswith(".Dense")
+    shape = as_dims(shapes[0]) if fresh else None
+    ctx.heap.store(layer, "width", int_value(size_of(shape[-1])) if shape else UNKNOWN)
+    return Const(None)
 
 
 @method(Layer, "__call__ apply", needs=Needs.FIRST)
@@ -109,6 +115,9 @@ def call_layer(ctx: Context, layer: Layer, /, *arguments: Value, **keywords: Val
     inputs = named.get(layer.parameters[0], UNKNOWN)
     first = next((leaf for _, leaf in NEST.walk(inputs)), UNKNOWN)
     symbolic = isinstance(first, Tensor) and first.symbolic
+    if isinstance(first, Layer):
+        raise LayerInput(f"{layer.describe()} gets the layer {first.describe()}, not a tensor",
+                         "call that layer on its input, and pass the result", [Note(first.origin, "it is made here")])
     if isinstance(inputs, Seq) and not isinstance(first, Shaped) and not isinstance(first, Unknown):
         raise Unsure  # Python's numbers.
     try:

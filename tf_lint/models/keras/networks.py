@@ -147,6 +147,8 @@ def network_attribute(ctx: Context, network: Network, name: str) -> Value:
         tensor = network.slots.get(side.rstrip("s") + "s")
         if isinstance(tensor, Tensor):
             return int_shape(tensor) if shapes else List((tensor,)) if side.endswith("s") else tensor
+    elif name == "layers" and network.layers is not None and ctx.switches.only_keras(2, 3):
+        return List(network.layers.items)
     elif name in ("pop", "compile_from_config", "loss"):
         ctx.heap.escape([network])
     return Opaque()

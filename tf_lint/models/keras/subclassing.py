@@ -25,6 +25,7 @@ _FLOAT = "<dtype of the weights>"
 
 
 @inherited("tf.Module", "__init__")
+@inherited("tf.keras.utils.PyDataset", "__init__")
 @inherited(_LAYER, "build add_loss get_config get_weights set_weights count_params")
 @inherited(_MODEL, "summary save save_weights load_weights")
 def leaves_attributes_alone(instance: Value, /, *arguments: Value, **options: Value) -> Value:

@@ -14,7 +14,7 @@ from tf_lint.models.keras.networks import Network, run_network
 from tf_lint.models.registry import F, ApiName, call_back, inherited, method
 from tf_lint.models.tensorflow.data.elements import by_batch_size, handed_out
 from tf_lint.models.violations import SampleCounts
-from tf_lint.values.base import UNKNOWN, Const, Opaque, Unsure, Value, is_none, known_int
+from tf_lint.values.base import UNKNOWN, Const, Holder, Opaque, Unsure, Value, is_none, known_int
 from tf_lint.values.containers import AnySequence, Container, Dict, Seq, Stream, Tuple, length_of, spell_out
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.graphs import Needs
@@ -155,6 +155,9 @@ def _batches(ctx: Context, x: Value, y: Value | None, batch_size: Value | None, 
         else:
             elements = list(x.yielded[:1]) if isinstance(x, Stream) else [x.batch]
         return list(map(_as_batch, elements))
+    if isinstance(x, Holder) and not isinstance(x, (Shaped, Container)):  # The user's own `Sequence` of batches.
+        getter = ctx.attribute(x, "__getitem__")
+        return [_as_batch(call_back(ctx, getter, Const(0)) if ctx.parameters_of(getter) else UNKNOWN)]
     count, size = _sample_count([x, y or UNKNOWN]), 32 if is_none(batch_size) else known_int(batch_size)
     count = None if count is None or share is None else int(count * share)
     sizes: list[int | None] = [None]

@@ -14,7 +14,7 @@ from tf_lint.values.dtypes import DType
 from tf_lint.values.graphs import Needs
 from tf_lint.values.shapes import (
     Dim, Dims, Dynamic, merge_shapes, product, run_time_shape, shapes_conflict, show_shape, without_dynamic)
-from tf_lint.values.tensors import Array, Dimension, Tensor, TensorShape, TensorSpec, like, same_values
+from tf_lint.values.tensors import Array, Dimension, OpenDimension, Tensor, TensorShape, TensorSpec, like, same_values
 
 
 def data_dependent(ctx: Context) -> Dim:
@@ -34,7 +34,7 @@ def dimension(ctx: Context, dim: Dim) -> Value:
     """An item of a TensorShape. One that we do not know may be an int or None."""
     if isinstance(dim, int):
         return Dimension(dim)
-    return Const(None) if dim is not None and not ctx.switches.version_1_shapes else UNKNOWN
+    return UNKNOWN if dim is None else OpenDimension() if ctx.switches.version_1_shapes else Const(None)
 
 
 @attribute(Dimension, "value")

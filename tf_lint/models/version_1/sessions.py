@@ -7,14 +7,16 @@ from typing import Any
 
 from tf_lint.models.checks import show
 from tf_lint.models.context import Context, Mode, Scoped
-from tf_lint.models.conversion import as_array
-from tf_lint.models.graphs import DEFAULT_SESSION, replay
+from tf_lint.models.conversion import as_array, read_literal
+from tf_lint.models.graphs import DEFAULT_SESSION, replay, tensors_in
 from tf_lint.models.registry import ApiName, attribute, method, model
 from tf_lint.models.remedies import AddBatchAxis
 from tf_lint.models.tensorflow.static_shapes import numpy
 from tf_lint.models.version_1.building import placeholder_named
-from tf_lint.models.violations import FeedShape, Note, TensorAsFeed, UnfedPlaceholder, UninitializedVariable, about
-from tf_lint.values.base import UNKNOWN, Holder, Opaque, Value
+from tf_lint.models.violations import (
+    DataAsFetch, FeedShape, Note, TensorAsFeed, UnfedPlaceholder, UninitializedVariable, about)
+from tf_lint.values import dtypes
+from tf_lint.values.base import UNKNOWN, Holder, Opaque, Typed, Value
 from tf_lint.values.containers import Dict, Seq, Tuple
 from tf_lint.values.graphs import Needs, Operation, Step, Variables
 from tf_lint.values.heap import Heap, Joiner
@@ -79,6 +81,10 @@ def _run(ctx: Context, session: Value, fetches: Value, feed_dict: Value | None) 
     feeds, complete = _feeds(ctx, feed_dict)
     given = {tensor: _fed(tensor, value) for tensor, value in feeds.items()}
     roots = list(_roots(fetches))
+    for root in roots:
+        if isinstance(root, Array) or isinstance(root, Typed) and root.kind in (int, float):
+            raise DataAsFetch(f"a fetch must be a tensor or an operation, but this one is data, {root.describe()}",
+                              "an earlier run's result may have taken the tensor's name", [about(root, "it")])
     if isinstance(session, Session):
         _initialize(ctx, session, roots)
     if complete:
@@ -87,10 +93,12 @@ def _run(ctx: Context, session: Value, fetches: Value, feed_dict: Value | None) 
     with ctx.in_mode(Mode.GRAPH):
         losses = tuple(root.loss for root in roots if isinstance(root, Operation) and root.loss)
         results = replay(ctx, Tuple((fetches, Tuple(losses))), given if complete else {})
-    return _as_results(NEST.at(results, (0,)))
+    return _as_results(NEST.at(results, (0,)), ctx.place)
 
 
-def _as_results(value: Value) -> Value:
+def _as_results(value: Value, place: object) -> Value:
+    for tensor in tensors_in([value]):
+        tensor.origin = place
     return NEST.map(lambda leaf: numpy(leaf) if isinstance(leaf, Tensor) and leaf.shape is not None else UNKNOWN, value)
 
 
@@ -108,6 +116,8 @@ def _fed(tensor: Tensor, value: Value) -> Tensor:
     if isinstance(value, Tensor) and not isinstance(value, Variable) and (value.dtype or value.shape is not None):
         raise TensorAsFeed(f"a feed must be data, but this one is a tensor, {value.describe()}",
                            "compute it with NumPy, or run it in the session first", [about(value, "the feed")])
+    if isinstance(value, Seq) and tensor.dtype in dtypes.NUMBERS:
+        read_literal(value)  # Raises for rows of different lengths.
     array = as_array(value)
     if shapes_conflict(
         array.shape, tensor.shape and tuple(dim if isinstance(dim, int) else None for dim in tensor.shape)
