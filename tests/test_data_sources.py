@@ -3,7 +3,7 @@ import pytest
 
 from tests.probing import Probe, inferred
 from tests.support import codes
-from tf_lint.models.data_sources import KERAS_DATASETS
+from tf_lint.models.inputs.public_datasets import KERAS_DATASETS
 
 
 @pytest.mark.parametrize("name", KERAS_DATASETS)

@@ -170,7 +170,7 @@ def set_attribute(m: Machine, target: Value, name: str, value: Value) -> None:
         m.heap.store(target, name, value)
     elif isinstance(target, Shaped) and name == "shape":
         m.heap.store(target, "shape", None)
-    else:
+    elif name != "trainable":  # Freezing a model changes nothing that we know of it.
         m.heap.escape([target, value])
 
 

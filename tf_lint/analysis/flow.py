@@ -247,7 +247,7 @@ class Repetition:
         # The first and the last turn of a training loop have the batches' true sizes.
         samples = items.samples if isinstance(items, Repeated) else items[:1] if len(items) > MAX_UNROLLED else ()
         for sample in samples[:1]:
-            if not self.turn(functools.partial(bind, sample)):
+            if not self._sample_turn(functools.partial(bind, sample)):
                 return False
         while isinstance(items, tuple) and len(items) <= MAX_UNROLLED and not self.m.out_of_steps:
             if isinstance(source, List) and source.items is not items:  # The body changed the list.
@@ -263,8 +263,16 @@ class Repetition:
         element = self.m.heap.join(members(items)[done:])
         self.settle(lambda: bind(element))
         for sample in samples[1:] if not self.loop.breaks and len(self.m.frame.returns) == self._returns else ():
-            return self.turn(functools.partial(bind, sample))
+            return self._sample_turn(functools.partial(bind, sample))
         return True
+
+    def _sample_turn(self, enter: Callable[[], object]) -> bool:
+        """A turn that really happens, though its item may not be one that passes an undecided test."""
+        m = self.m
+        events, doubt = len(m.log), m.caution.doubt
+        alive = self.turn(enter)
+        m.log[events:] = [entry for entry in m.log[events:] if entry[0] <= doubt]
+        return alive
 
     def finish(self, ends: bool, orelse: Callable[[], bool]) -> bool:
         """Run the `else`, and join the ways out. Tells whether there is one."""

@@ -35,6 +35,7 @@ class Switches:
     sessions: bool
     reuses_variables: bool
     initializes_by_hand: bool
+    standalone_keras: bool
     keras: frozenset[int]
     """The generations of Keras that may be in use: 1 is that of TensorFlow 1, which builds graphs."""
 
@@ -53,6 +54,7 @@ class Switches:
             named("Session", "InteractiveSession"),
             named("reuse", "reuse_variables", "AUTO_REUSE", "make_template"),
             named("assign", "initialized_value", "load", "control_dependencies"),
+            named("import keras"),
             _generations(table, keras, named),
         )
 

@@ -154,7 +154,7 @@ def unranked_tensor(dtype: DTypeName) -> Tensor:
 def same_values(result: S, source: Value) -> S:
     """Mark `result` as holding what `source` holds, in another dtype or shape."""
     if isinstance(source, Shaped):
-        result.labels = source.labels
+        result.labels = source.labels if result.dtype not in ("bool", "string") else None
         result.activation = source.activation
     return result
 

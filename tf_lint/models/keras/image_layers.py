@@ -71,6 +71,8 @@ def convolution(
         and ".Conv" in api
     ):
         raise Unsure  # These take other ranks too.
+    if ctx.switches.standalone_keras and 1 in ctx.switches.keras and count > 1 and strides == kernel_size != (1,):
+        raise Unsure  # Keras 2.2 reads `Conv2D(32, 3, 3)` as a kernel of 3 by 3.
     if inputs.shape is None and not ctx.switches.only_keras(1, 3):
         return Tensor()
     batch, sides, channels, first = _image(ctx, api, inputs, data_format)

@@ -149,7 +149,7 @@ def network_attribute(ctx: Context, network: Network, name: str) -> Value:
             return int_shape(tensor) if shapes else List((tensor,)) if side.endswith("s") else tensor
     elif name == "layers" and network.layers is not None and ctx.switches.only_keras(2, 3):
         return List(network.layers.items)
-    elif name in ("pop", "compile_from_config", "loss"):
+    elif name in ("pop", "compile_from_config", "loss") or name.startswith("_"):
         ctx.heap.escape([network])
     return Opaque()
 

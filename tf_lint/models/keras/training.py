@@ -4,21 +4,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tf_lint.models.checks import dims_of, notes_on, show
 from tf_lint.models.context import Context, Mode
 from tf_lint.models.conversion import as_tensor
-from tf_lint.models.data_sources import Batches
 from tf_lint.models.graphs import replace_tensors, tensors_in
+from tf_lint.models.inputs.images import Batches
+from tf_lint.models.inputs.preparing import sample_count
 from tf_lint.models.keras.losses import aligned, as_loss, check_labels
 from tf_lint.models.keras.networks import Network, run_network
 from tf_lint.models.registry import F, ApiName, call_back, inherited, method
 from tf_lint.models.tensorflow.data.elements import by_batch_size, handed_out
-from tf_lint.models.violations import SampleCounts
 from tf_lint.values.base import UNKNOWN, Const, Holder, Opaque, Unsure, Value, is_none, known_int
 from tf_lint.values.containers import AnySequence, Container, Dict, Seq, Stream, Tuple, length_of, spell_out
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.graphs import Needs
-from tf_lint.values.shapes import run_time_shape, size_of
+from tf_lint.values.shapes import run_time_shape
 from tf_lint.values.structure import NEST
 from tf_lint.values.tensors import Array, Shaped, Tensor, same_values
 
@@ -50,35 +49,22 @@ def compile_(ctx: Context, target: Value, /, optimizer: Value | None = None, los
 
 
 @_on_models("fit")
-def fit(
-    ctx: Context,
-    target: Value,
-    /,
-    x: Value,
-    y: Value | None = None,
-    batch_size: Value | None = None,
-    *others: Value,
-    validation_data: Value | None = None,
-    validation_split: Value | None = None,
-    **options: Value,
-) -> Value:
+def fit(ctx: Context, target: Value, /, x: Value, y: Value | None = None, batch_size: Value | None = None,
+        *others: Value, validation_data: Value | None = None, validation_split: Value | None = None,
+        **options: Value) -> Value:
     ctx.heap.escape(options.get("callbacks", UNKNOWN).parts())
-    cut = validation_split is not None and not (isinstance(validation_split, Const) and not validation_split.value)
-    share = (
-        1 - validation_split.value if isinstance(validation_split, Const) and validation_split.kind is float else None
-    )
+    held_out = validation_split or Const(0)
+    share = 1 - held_out.value if isinstance(held_out, Const) and held_out.kind in (int, float) else None
     partly = bool(others) or not is_none(options.get("steps_per_epoch"))
-    _train(ctx, target, _batches(ctx, x, y, batch_size, share if cut else 1, partly), "train_step")
+    _train(ctx, target, _batches(ctx, x, y, batch_size, None if others else share, partly), "train_step")
     if isinstance(validation_data, Seq) and length_of(validation_data.items) == 2:
-        inputs, labels = spell_out(validation_data.items)
-        _train(
-            ctx,
-            target,
-            _batches(ctx, inputs, labels, options.get("validation_batch_size", batch_size), 1, True),
-            "test_step",
-        )
+        x, y = spell_out(validation_data.items)
     elif isinstance(validation_data, (Dataset, Batches)):
-        _train(ctx, target, _batches(ctx, validation_data, None, None), "test_step")
+        x, y = validation_data, None
+    else:
+        return Opaque()
+    size = options.get("validation_batch_size", batch_size)
+    _train(ctx, target, _batches(ctx, x, y, size, partly="validation_steps" in options), "test_step")
     return Opaque()
 
 
@@ -102,36 +88,28 @@ def on_batch(ctx: Context, api: ApiName, target: Value, /, x: Value, y: Value | 
 @_on_models("predict predict_on_batch")
 def predict(ctx: Context, api: ApiName, target: Value, /, x: Value, batch_size: Value | None = None, *others: Value,
             **options: Value) -> Value:
-    count = _sample_count([x])
-    batches = (
-        [Batch(_rows(x, count), None)]
-        if api.endswith("batch")
-        else _batches(ctx, x, None, batch_size, 1, "steps" in options)
-    )
     if _overrides(ctx, target, "predict_step"):
         raise Unsure
-    outputs = [_forward(ctx, target, batch.inputs) for batch in batches]
-    first = next(tensors_in([batches[0].inputs]), None) if batches else None
+    count, partly = _sample_count([x]), "steps" in options
+    batches = [Batch(_rows(x, count), None)] if "batch" in api else _batches(ctx, x, None, batch_size, 1, partly)
+    if not batches:
+        return UNKNOWN
+    outputs, *_ = [_forward(ctx, target, batch.inputs) for batch in batches]
+    first = next(tensors_in([batches[0].inputs]), Tensor())
 
     def gathered(tensor: Tensor) -> Value:
         if not tensor.shape:
             return UNKNOWN  # It may be ragged.
-        whole = first is not None and first.shape and first.shape[0] == tensor.shape[0] and "steps" not in options
-        return same_values(Array(tensor.dtype, run_time_shape((count if whole else None, *tensor.shape[1:]))), tensor)
+        rows = count if first.shape and first.shape[0] == tensor.shape[0] and not partly else None
+        return same_values(Array(tensor.dtype, run_time_shape((rows, *tensor.shape[1:]))), tensor)
 
-    return replace_tensors(outputs[0], gathered) if outputs and not isinstance(outputs[0], Container) else (
-        AnySequence(tuple(replace_tensors(part, gathered) for part in outputs[0].parts()))
-        if outputs and isinstance(outputs[0], Seq) and isinstance(outputs[0].items, tuple) and len(outputs[0].items) > 1
-        else UNKNOWN)
+    if isinstance(outputs, Seq) and isinstance(outputs.items, tuple) and len(outputs.items) > 1:
+        return AnySequence(tuple(replace_tensors(part, gathered) for part in outputs.items))
+    return gathered(outputs) if isinstance(outputs, Tensor) else UNKNOWN
 
 
 def _sample_count(values: list[Value]) -> int | None:
-    arrays = [leaf for value in values for _, leaf in NEST.walk(value) if isinstance(leaf, Shaped) and leaf.shape]
-    known = {size: array for array in arrays if (size := size_of(dims_of(array)[0])) is not None}
-    if len(known) > 1:
-        raise SampleCounts("the arrays have different numbers of samples: " + " and ".join(map(show, known.values())),
-                           "each needs one row for each example", notes_on(*known.values()))
-    return next(iter(known), None)
+    return sample_count(leaf for value in values for _, leaf in NEST.walk(value) if isinstance(leaf, Shaped))
 
 
 def _rows(data: Value, count: int | None) -> Value:

@@ -28,6 +28,8 @@ def array_attribute(ctx: Context, array: Array, name: str) -> Value:
         )
     if name == "T":
         return Array(array.dtype, array.shape and array.shape[::-1])
+    if name == "resize":  # It changes the array in place.
+        ctx.heap.store(array, "shape", None)
     ctx.heap.escape([array])
     return UNKNOWN
 

@@ -6,8 +6,8 @@ import math
 
 from tf_lint.models.context import Context
 from tf_lint.models.conversion import dataset_as_array
-from tf_lint.models.data_sources import Batches
 from tf_lint.models.graphs import replace_tensors
+from tf_lint.models.inputs.images import Batches
 from tf_lint.models.python import operators
 from tf_lint.models.python.methods import entries_from
 from tf_lint.models.registry import ApiName, call_back, each, model

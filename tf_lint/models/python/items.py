@@ -7,7 +7,7 @@ from tf_lint.models import indexing
 from tf_lint.models.checks import dims_of, fits_into, mismatch, show
 from tf_lint.models.context import Context, Mode
 from tf_lint.models.conversion import as_array, dataset_as_array, range_length
-from tf_lint.models.data_sources import Batches
+from tf_lint.models.inputs.images import Batches
 from tf_lint.models.python.operators import same_kind, updated
 from tf_lint.models.tensorflow.data.elements import by_batch_size, elements_of, handed_out
 from tf_lint.models.tensorflow.operators import tensor_subscript
@@ -24,7 +24,7 @@ from tf_lint.values.tensors import Array, Shaped, Tensor, TensorShape
 
 def get_item(ctx: Context, value: Value, index: Value) -> Value:
     if isinstance(value, Shaped):
-        return tensor_subscript(ctx, value, index) if isinstance(value, Tensor) else indexing.subscript(value, index)
+        return tensor_subscript(ctx, value, index) if isinstance(value, Tensor) else _from_array(value, index)
     if isinstance(value, Seq):
         return _from_sequence(ctx, value, index)
     if isinstance(value, Dict):
@@ -49,6 +49,13 @@ def get_item(ctx: Context, value: Value, index: Value) -> Value:
         raise dataset_as_array(value, "a dataset cannot be indexed or sliced",
                                "use `dataset.skip(start).take(count)`, or `next(iter(dataset))` for one element")
     return UNKNOWN
+
+
+def _from_array(array: Shaped, index: Value) -> Value:
+    """An element that is no number may be any object, such as a string or a list."""
+    part = indexing.subscript(array, index)
+    plain = isinstance(array, Tensor) or part.shape != () or part.dtype in dtypes.NUMBERS or part.dtype == "bool"
+    return part if plain else UNKNOWN
 
 
 def _from_sequence(ctx: Context, value: Seq, index: Value) -> Value:
@@ -172,7 +179,7 @@ def iterate(ctx: Context, value: Value) -> Items:
 def _rows(value: Shaped) -> Items:
     if value.shape and value.content is not None:
         return tuple(indexing.subscript(value, Const(position)) for position in range(len(value.content)))
-    row = indexing.subscript(value, Typed(int)) if value.shape != () else UNKNOWN
+    row = _from_array(value, Typed(int)) if value.shape != () else UNKNOWN
     row.origin = value.origin if row is not UNKNOWN else None
     return Repeated(row, size_of(value.shape[0]) if value.shape else None)
 

@@ -15,7 +15,7 @@ from tf_lint.values.containers import List, Tuple
 from tf_lint.values.datasets import ENDLESS, Dataset
 from tf_lint.values.shapes import Dim, Dynamic, join_shapes, prepend, size_of
 from tf_lint.values.structure import DATA_NEST, Path, show_path
-from tf_lint.values.tensors import Array, Tensor, unranked_tensor
+from tf_lint.values.tensors import Array, Tensor, like, unranked_tensor
 
 # Version 1 datasets inherit these from version 2, and so turn into version 2 datasets.
 _LEAVE_VERSION_1 = frozenset("enumerate scan unique take_while rebatch ragged_batch ignore_errors".split())
@@ -32,6 +32,8 @@ def derive(ctx: Context, api: str, source: Dataset, element: Value, length: int 
             version = 2 if version == 2 and ctx.table.release.major == 2 else None
         elif version == 1:
             version = 2 if api.rpartition(".")[2] in _LEAVE_VERSION_1 and ctx.table.release.major == 2 else None
+    if api.endswith((".filter", ".take", ".take_while", ".skip", ".shard")):  # The highest labels may be left out.
+        element = DATA_NEST.map(lambda leaf: like(leaf, leaf.dtype) if isinstance(leaf, Tensor) else leaf, element)
     result = Dataset(element, version, length)
     if api.endswith((".map", ".prefetch", ".cache", ".with_options", ".repeat")):
         result.batches = source.batches
