@@ -3,6 +3,14 @@ import pytest
 from tests.oracle import Oracle, interpreter_for, variable_for
 
 
+def pytest_collection_modifyitems(items):
+    """The longest tests start first, each with a short one after it, since a worker is handed two at a time."""
+    longest = [item for item in items if item.originalname == "test_models_agree_with_the_libraries"]
+    for place, item in enumerate(reversed(longest)):
+        items.remove(item)
+        items.insert(place * 2, item)
+
+
 @pytest.fixture(scope="session")
 def tensorflow():
     """`tensorflow(release)` is an Oracle for it. A test that needs a missing release is skipped."""

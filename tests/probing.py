@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from tf_lint.analysis.driver import analyse
 from tf_lint.api.releases import Release
 from tf_lint.api.table import table_for
+from tf_lint.models.violations import DataAsFetch
 from tf_lint.rules.catalog import rule_for
 from tf_lint.source.text import Source
 from tf_lint.source.tree import Tree
@@ -94,7 +95,8 @@ def really(oracle, probes):
 def inferred(probe, release):
     """The codes of tf-lint's errors, and the value that it infers."""
     facts = analyse(Tree(Source(probe.program(), "probe.py")), table_for(Release.parse(release)), observe=True)
-    rules = [rule_for(type(fault.violation)) for fault in facts.faults]
+    # The program fetches whatever the probe gives, where the real run fetches only its tensors.
+    rules = [rule_for(type(fault.violation)) for fault in facts.faults if not isinstance(fault.violation, DataAsFetch)]
     value = next((one.value for one in facts.assignments if getattr(one.target, "value", None) == "result"), UNKNOWN)
     return [rule.code for rule in rules if rule.severity == "error"], value
 

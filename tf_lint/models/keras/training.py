@@ -13,6 +13,7 @@ from tf_lint.models.keras.losses import aligned, as_loss, check_labels
 from tf_lint.models.keras.networks import Network, run_network
 from tf_lint.models.registry import F, ApiName, call_back, inherited, method
 from tf_lint.models.tensorflow.data.elements import by_batch_size, handed_out
+from tf_lint.models.violations import ModelInput
 from tf_lint.values.base import UNKNOWN, Const, Holder, Opaque, Unsure, Value, is_none, known_int
 from tf_lint.values.containers import AnySequence, Container, Dict, Seq, Stream, Tuple, length_of, spell_out
 from tf_lint.values.datasets import Dataset
@@ -177,7 +178,11 @@ def _train(ctx: Context, target: Value, batches: list[Batch], step: str) -> None
                 )
                 call_back(ctx, ctx.attribute(target, step), data if labels or ctx.switches.only_keras(3) else UNKNOWN)
             continue
-        outputs = _forward(ctx, target, inputs)
+        try:
+            outputs = _forward(ctx, target, inputs)
+        except ModelInput as fault:
+            fault.help, fault.remedy = "", None  # With labels beside it, the data is no single example.
+            raise
         loss = target.slots.get("loss", UNKNOWN) if isinstance(target, Network) else ctx.attribute(target, _LOSS)
         if labels is not None and not _overrides(ctx, target, "compute_loss"):
             for one_loss, wanted, output in _matched(loss, labels, outputs):

@@ -3,7 +3,7 @@
 tf-lint follows what the target's Keras tolerates. A trailing axis of size 1 is added or dropped, and a Sequential of
 Keras 3 takes other time or image sizes than it declares, as long as its layers do.
 
-For a single example, the fix adds a batch axis. It is unsafe.
+For a single example to predict on, the fix adds a batch axis. It is unsafe.
 
 ## Bad
 
