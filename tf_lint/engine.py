@@ -87,8 +87,9 @@ def findings_for(problem: SourceProblem, source: Source, settings: Settings) -> 
     if not settings.enables(rule.code, rule.name) or Suppressions(source).silences_file(rule.code):
         return []
     start = problem.location
+    line = "" if isinstance(problem, OverLimit) else source.line(start.row)  # Finding a huge file's rows is slow.
     return [Finding(rule.code, rule.name, problem.message, source.filename, start,
-                    Location(start.row, start.column + 1), problem.help, line=source.line(start.row))]
+                    Location(start.row, start.column + 1), problem.help, line=line)]
 
 
 def guarded(work: Callable[[], T]) -> T:
