@@ -21,14 +21,14 @@ def marks(source):
     return [(row, code) for row, line in enumerate(source.splitlines(), 1) for code in re.findall(r"# (TFL\d+)", line)]
 
 
-@pytest.mark.parametrize("source", programs())
+@pytest.mark.parametrize("source", list(programs()))
 def test_findings(source):
     expected = marks(source)
     found = [(finding.location.row, finding.code) for finding in check(source)]
     assert [entry for entry in found if not entry[1].startswith("TFL5") or entry in expected] == expected
 
 
-@pytest.mark.parametrize("source", programs())
+@pytest.mark.parametrize("source", list(programs()))
 def test_on_tensorflow(tensorflow, source):
     real = tensorflow(release_of(source))
     outcome = real.run(source)
