@@ -233,10 +233,12 @@ class Repetition:
                 m.frame.forks -= 1
                 return
             # The first turn really happens, but its values may not be those that pass an undecided test.
-            m.log[events:] = [entry for entry in m.log[events:] if attempt == 0 and entry[0] <= caution.doubt]
-            if attempt >= _PASSES_BEFORE_WIDENING - min(
-                len(m.frame.loops) + m.caution.hushed, 2
-            ):  # Nesting multiplies them.
+            if attempt == 0:
+                _drop_doubtful(m, events, caution.doubt)
+            else:
+                del m.log[events:]
+            nesting = min(len(m.frame.loops) + m.caution.hushed, 2)  # It multiplies the passes.
+            if attempt >= _PASSES_BEFORE_WIDENING - nesting:
                 heap.widen(changed)
         m.frame.forks -= 1
         forget_variables(m, list(m.frame.scope.outwards()))
@@ -246,9 +248,8 @@ class Repetition:
         done = 0
         # The first and the last turn of a training loop have the batches' true sizes.
         samples = items.samples if isinstance(items, Repeated) else items[:1] if len(items) > MAX_UNROLLED else ()
-        for sample in samples[:1]:
-            if not self._sample_turn(functools.partial(bind, sample)):
-                return False
+        if samples and not self._sample_turn(functools.partial(bind, samples[0])):
+            return False
         while isinstance(items, tuple) and len(items) <= MAX_UNROLLED and not self.m.out_of_steps:
             if isinstance(source, List) and source.items is not items:  # The body changed the list.
                 items, done = Repeated(self.m.heap.join([*items, *members(source.items)])), 0
@@ -262,8 +263,8 @@ class Repetition:
             return True
         element = self.m.heap.join(members(items)[done:])
         self.settle(lambda: bind(element))
-        for sample in samples[1:] if not self.loop.breaks and len(self.m.frame.returns) == self._returns else ():
-            return self._sample_turn(functools.partial(bind, sample))
+        if len(samples) > 1 and not self.loop.breaks and len(self.m.frame.returns) == self._returns:
+            return self._sample_turn(functools.partial(bind, samples[1]))
         return True
 
     def _sample_turn(self, enter: Callable[[], object]) -> bool:
@@ -271,7 +272,7 @@ class Repetition:
         m = self.m
         events, doubt = len(m.log), m.caution.doubt
         alive = self.turn(enter)
-        m.log[events:] = [entry for entry in m.log[events:] if entry[0] <= doubt]
+        _drop_doubtful(m, events, doubt)
         return alive
 
     def finish(self, ends: bool, orelse: Callable[[], bool]) -> bool:
@@ -285,6 +286,11 @@ class Repetition:
         if len(m.frame.returns) == self._returns:
             m.caution = self._caution
         return alive or bool(loop.breaks)
+
+
+def _drop_doubtful(m: Machine, start: int, doubt: int) -> None:
+    """Keep only those of the latest events that passed no further undecided test."""
+    m.log[start:] = [entry for entry in m.log[start:] if entry[0] <= doubt]
 
 
 def forget_variables(m: Machine, scopes: Sequence[Scope]) -> None:
