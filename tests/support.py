@@ -22,8 +22,14 @@ def release_of(source):
     return match[1] if match else "2.22"
 
 
+def origin_of(source):
+    """The release that a program to be migrated was written for."""
+    match = re.search(r"^# from: (\S+)", source, re.MULTILINE)
+    return match and match[1]
+
+
 def settings_for(source, **settings):
-    return tf_lint.Settings(**{"target_version": release_of(source), **settings})
+    return tf_lint.Settings(**{"target_version": release_of(source), "source_version": origin_of(source), **settings})
 
 
 def check(source, **settings):

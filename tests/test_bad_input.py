@@ -119,7 +119,7 @@ def dies_on_fatal(job):
 
 def test_dead_worker_costs_one_file(project):
     todo = [jobs.Job(project(name, UNEVEN), Settings()) for name in ("a.py", "b.py", "fatal.py", "c.py", "d.py")]
-    found = {result.job.path.stem: result.findings[0] for result in run_all(todo, 2, dies_on_fatal)}
+    found = {result.job.path.stem: result.findings[0] for result in run_all(todo, 2, dies_on_fatal, jobs.failed)}
     assert found.pop("fatal").message.endswith("was killed by signal 9")
     assert {name: finding.code for name, finding in found.items()} == dict.fromkeys("abcd", "TFL301")
 

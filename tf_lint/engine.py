@@ -1,6 +1,7 @@
 """One source and its settings to findings, and the loop that applies their fixes."""
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
@@ -8,7 +9,7 @@ from typing import TypeVar
 from tf_lint.findings import Finding, Location
 from tf_lint.fixes.splicing import splice
 from tf_lint.rules.catalog import rule_for
-from tf_lint.settings import Settings
+from tf_lint.settings import Migration, Settings, parse_release
 from tf_lint.source import limits
 from tf_lint.source.loader import ModuleLoader
 from tf_lint.source.noqa import Suppressions
@@ -34,20 +35,26 @@ class FixResult:
 def check(source: Source, settings: Settings, loader: ModuleLoader | None = None, noqa: bool = True) -> list[Finding]:
     """Never raises. Without `noqa`, the comments on single rows are left to the caller."""
     try:
-        return _findings(source, settings, loader, noqa)
+        return _findings(source, settings, loader, noqa, _migration_for(settings))
     except SourceProblem as problem:
         return findings_for(problem, source, settings)
 
 
-def fix(source: Source, settings: Settings, loader: ModuleLoader | None = None) -> FixResult:
-    """Fixes that overlap wait for a later pass. If any pass goes wrong, the text stays as it was."""
+def fix(source: Source, settings: Settings, loader: ModuleLoader | None = None, migration: Migration | None = None,
+        wanted: Callable[[Finding], bool] | None = None) -> FixResult:
+    """Fixes that overlap wait for a later pass. If any pass goes wrong, the text stays as it was.
+
+    `wanted` chooses the fixes, instead of the settings.
+    """
+    wanted = wanted or functools.partial(is_applied, settings=settings)
+    migration = migration or _migration_for(settings)
     current, fixed = source, list[Finding]()
     original: list[Finding] | None = None
     try:
         for _ in range(MAX_FIX_PASSES):
-            findings = _findings(current, settings, loader, noqa=True)
+            findings = _findings(current, settings, loader, True, migration)
             original = findings if original is None else original
-            text, applied = splice(current, [finding for finding in findings if is_applied(finding, settings)])
+            text, applied = splice(current, filter(wanted, findings))
             if not applied:
                 return FixResult(current.text, fixed, findings)
             current, fixed = Source(text, source.filename), fixed + applied
@@ -104,12 +111,17 @@ def guarded(work: Callable[[], T]) -> T:
         raise InternalError(f"{type(error).__name__}: {error}") from error
 
 
-def _findings(source: Source, settings: Settings, loader: ModuleLoader | None, noqa: bool) -> list[Finding]:
-    if not may_use_tensorflow(source.text):
+def _migration_for(settings: Settings) -> Migration | None:
+    return Migration(parse_release(settings.source_version)) if settings.source_version else None
+
+
+def _findings(source: Source, settings: Settings, loader: ModuleLoader | None, noqa: bool,
+              migration: Migration | None) -> list[Finding]:
+    if migration is None and not may_use_tensorflow(source.text):
         _check_syntax_only(source)
         return []
     limits.check_limits(source.text)
-    findings = guarded(lambda: _analyse(source, settings, loader))
+    findings = guarded(lambda: _analyse(source, settings, loader, migration))
     silence = Suppressions(source)
     return [finding for finding in findings if not silence.silences_file(finding.code)
             and not (noqa and silence.silences_row(finding.code, finding.location.row))]
@@ -125,7 +137,9 @@ def _check_syntax_only(source: Source) -> None:
         raise problem
 
 
-def _analyse(source: Source, settings: Settings, loader: ModuleLoader | None) -> list[Finding]:
+def _analyse(
+    source: Source, settings: Settings, loader: ModuleLoader | None, migration: Migration | None
+) -> list[Finding]:
     # These load LibCST, which takes longer than checking most files.
     from tf_lint.analysis.driver import analyse
     from tf_lint.api.table import table_for
@@ -134,4 +148,4 @@ def _analyse(source: Source, settings: Settings, loader: ModuleLoader | None) ->
 
     tree, table = Tree(source), table_for(settings.target)
     with limits.sparing_the_collector():
-        return report(analyse(tree, table, loader, keras=settings.keras_version), tree, table, settings)
+        return report(analyse(tree, table, loader, keras=settings.keras_version, migration=migration), tree, settings)

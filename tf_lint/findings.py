@@ -33,6 +33,9 @@ class Fix:
     applicability: Literal["safe", "unsafe"]
     message: str
     edits: tuple[Edit, ...]
+    caveat: str = ""
+    """What differs afterwards, if anything."""
+    changes_results: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 from tf_lint.api.releases import NEWEST, Release
 
@@ -43,6 +43,23 @@ class Settings:
             # Silence about a file that was never analysed would read as a pass.
             selected = max(selected, len("TFL0") - 0.5)
         return selected > specificity(self.ignore, code, name)
+
+
+@dataclass(frozen=True)
+class Migration:
+    """What the check of one file knows of the program that it moves to the target release."""
+
+    source: Release
+    words: frozenset[str] = frozenset()
+    """Telling names that the program's files use."""
+    defined: frozenset[str] = frozenset()
+    """The functions and methods that they define."""
+    borrowed: Mapping[str, str] = field(default_factory=dict)
+    """The names that the file gets from another, each with the library's name that it stands for."""
+    exported: frozenset[str] = frozenset()
+    """The library's names that others get from this file."""
+    saved_paths: dict[str, str] = field(default_factory=dict)
+    """The new ending of each path that is saved to. The check adds those that it finds."""
 
 
 def specificity(selectors: Iterable[str], code: str, name: str) -> float:

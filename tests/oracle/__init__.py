@@ -9,6 +9,8 @@ from pathlib import Path
 
 RELEASES = ("1.15", "2.15", "2.22")
 ROOT = Path(__file__).resolve().parents[2]
+SWITCH = "TF_USE_LEGACY_KERAS"
+ENVIRONMENT = {**os.environ, "TF_CPP_MIN_LOG_LEVEL": "3", "TF_ENABLE_ONEDNN_OPTS": "0", "OMP_NUM_THREADS": "1"}
 
 
 @dataclass
@@ -34,10 +36,11 @@ def interpreter_for(release):
 
 
 class Oracle:
-    def __init__(self, release, python):
-        environment = {**os.environ, "TF_CPP_MIN_LOG_LEVEL": "3", "TF_ENABLE_ONEDNN_OPTS": "0", "OMP_NUM_THREADS": "1"}
+    def __init__(self, release, python, **environment):
+        self.release, self.python, self.environment = release, python, environment
+        self.with_tf_keras = None
         self.process = subprocess.Popen(
-            [python, str(Path(__file__).with_name("server.py"))], env=environment, text=True,
+            [python, str(Path(__file__).with_name("server.py"))], env={**ENVIRONMENT, **environment}, text=True,
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         version = self.process.stdout.readline()
         if not version.startswith(f'"{release}.'):
@@ -46,6 +49,10 @@ class Oracle:
         self.outcomes = {}
 
     def run(self, source):
+        """The switch for tf-keras acts when TensorFlow is imported, so a program with it gets another server."""
+        if SWITCH in source and not self.environment:
+            self.with_tf_keras = self.with_tf_keras or Oracle(self.release, self.python, **{SWITCH: "1"})
+            return self.with_tf_keras.run(source)
         if source not in self.outcomes:
             print(json.dumps(source), file=self.process.stdin, flush=True)
             self.outcomes[source] = Outcome(**json.loads(self.process.stdout.readline()))
@@ -53,3 +60,5 @@ class Oracle:
 
     def close(self):
         self.process.communicate()
+        if self.with_tf_keras:
+            self.with_tf_keras.close()

@@ -3,26 +3,31 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tf_lint.analysis.imports import library_member
+from tf_lint.analysis.libraries import library_member, quietly
 from tf_lint.analysis.machine import Machine, Suspicion
 from tf_lint.analysis.objects import Class, Function, Instance, Module, Super
 from tf_lint.analysis.rebinding import note_rebinding
+from tf_lint.api.changes.members import REWRITES
+from tf_lint.models.keras.arguments import check_tracking
 from tf_lint.models.registry import call_back
+from tf_lint.models.releases import members
 from tf_lint.models.tensorflow.data.members import LEGACY_MEMBERS, has_member, legacy_member
 from tf_lint.values.base import UNKNOWN, Detached, Opaque, Typed, Unknown, Value
-from tf_lint.values.callables import ClassMethod, Method, Property, StaticMethod, Symbol, Traced, Unconverted
+from tf_lint.values.callables import ClassMethod, Gone, Method, Property, StaticMethod, Symbol, Traced, Unconverted
 from tf_lint.values.containers import List, Tuple
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.tensors import Dimension, Shaped
 
+WATCHED_MEMBERS = members.WATCHED.union(LEGACY_MEMBERS)
 _PLAIN_BASES = frozenset({"builtins.object", "abc.ABC"})
 _LAYER = "tf.keras.layers.Layer"
+_CHANGED_IN_KERAS_3 = frozenset({*REWRITES, "add_metric", "add_update", "add_weight"})
 
 
 def get_attribute(m: Machine, value: Value, name: str) -> Value:
-    if isinstance(value, Symbol):
-        return library_member(m, value, name)
-    if isinstance(value, Unknown):
+    if isinstance(value, (Symbol, Gone)):
+        return library_member(m, value, name, m.visit.node)
+    if isinstance(value, Unknown) and not m.registry.member_of(type(value), name):
         return _of_unknown(m, value, name)
     if isinstance(value, Instance):
         return _of_instance(m, value, name)
@@ -48,6 +53,7 @@ def get_attribute(m: Machine, value: Value, name: str) -> Value:
 def _of_unknown(m: Machine, value: Unknown, name: str) -> Value:
     if not isinstance(value, Opaque):
         value = Opaque()
+    members.member_of_unknown(m, value, name)
     if name in LEGACY_MEMBERS and not _own_member(m, name):
         violation = legacy_member(m, name)
         fault = violation and m.fault_for(violation)
@@ -95,9 +101,31 @@ def _of_instance(m: Machine, instance: Instance, name: str) -> Value:
         return instance.unknown_attribute(name) if own is UNKNOWN else own
     if name == "__dict__":
         m.heap.escape([instance])
+    if name in _CHANGED_IN_KERAS_3 and (found := _from_keras_base(m, instance, name)) is not None:
+        return found
     if instance.cls is None:
         return instance.unknown_attribute(name)
     return instance.cls if name == "__class__" else _bound(m, instance, name, instance.cls.order)
+
+
+def keras_base(m: Machine, cls: Class | None) -> str | None:
+    """The class of Keras that it derives from, through the program's own classes alone."""
+    first = next((base for base in (cls.order if cls else ()) if not isinstance(base, Class)), None)
+    return first.name if isinstance(first, Symbol) and first.surveyed and first.name.startswith("tf.keras") else None
+
+
+def _from_keras_base(m: Machine, instance: Instance, name: str) -> Value | None:
+    cls = instance.cls or instance.at_least
+    base = keras_base(m, cls)
+    if cls is None or base is None or m.defines(name):
+        return None
+    if name == "add_weight" and m.table.is_subclass(base, _LAYER):
+        return Method(Symbol(f"inherited {_LAYER}.add_weight"), instance)
+    if name == "add_metric":
+        return members.member_of_class(m, instance, base, name)
+    # With more bases, another may have it.
+    alone = sum(not isinstance(ancestor, Class) for ancestor in cls.order) == 1
+    return members.removed_member(m, base, name) if alone and (instance.cls or m.migration) else None
 
 
 def _bound(m: Machine, instance: Instance, name: str, order: Sequence[Value]) -> Value:
@@ -141,7 +169,7 @@ def _as_class_member(m: Machine, cls: Class, member: Value) -> Value:
 
 def has_attribute(m: Machine, value: Value, name: str) -> bool | None:
     if isinstance(value, Symbol):
-        if (value.name, name) in m.library.slots or m.table.kind(value.name) is None:
+        if (value.name, name) in m.library.slots or not value.surveyed:
             return None
         return m.table.has_member(value.name, name)
     if isinstance(value, Dataset):
@@ -157,8 +185,12 @@ def has_attribute(m: Machine, value: Value, name: str) -> bool | None:
 
 
 def set_attribute(m: Machine, target: Value, name: str, value: Value) -> None:
+    members.set_member(m, target, name)
+    if m.migration and isinstance(target, Instance):
+        cls = target.cls or target.at_least
+        check_tracking(m, [base.name for base in (cls.order if cls else ()) if isinstance(base, Symbol)], value)
     if isinstance(target, Symbol):
-        note_rebinding(m, library_member(m, target, name), f"{target.name}.{name}", value, m.visit.node)
+        note_rebinding(m, quietly(m, target, name), f"{target.name}.{name}", value, m.visit.node)
         m.heap.write(m.library, (target.name, name), value)
     elif isinstance(target, Module):
         m.heap.write(target.scope, name, value)

@@ -3,19 +3,28 @@ from __future__ import annotations
 
 from tf_lint.analysis.attributes import find_in
 from tf_lint.analysis.functions import call_function
+from tf_lint.analysis.libraries import patched_at_will
 from tf_lint.analysis.machine import Machine
 from tf_lint.analysis.objects import Class, Function, Instance
 from tf_lint.analysis.rebinding import check_callee
+from tf_lint.api.changes.members import LAYER
 from tf_lint.api.signature import Signature
 from tf_lint.models.context import Scoped
-from tf_lint.models.graphs import DEFAULT_SESSION
+from tf_lint.models.graphs import DEFAULT_SESSION, staying_symbolic
+from tf_lint.models.keras.arguments import check_layer_call
+from tf_lint.models.keras.symbolic import builds_graph, check_operation
+from tf_lint.models.registry import Model
+from tf_lint.models.releases.calls import check_call
+from tf_lint.models.releases.members import made_by
 from tf_lint.models.tensorflow.data.members import call_on_unknown
 from tf_lint.models.tensorflow.tracing import call_traced
 from tf_lint.models.violations import Violation
 from tf_lint.values.base import UNKNOWN, Opaque, Unsure, Value
 from tf_lint.values.callables import Arguments, Method, Partial, Symbol, Traced, Unconverted, Wrapper
 from tf_lint.values.containers import Container, NamedTupleClass, Stream, Tuple
+from tf_lint.values.keras import KerasObject, KerasValue, LayerFinder, symbolic_in
 
+_LAYER_CALLS = frozenset({"Layer.__call__", "Network.__call__", f"inherited {LAYER}.__call__"})
 _MAGIC_THAT_HIDES_STATE = ("__new__", "__getattribute__", "__setattr__")
 
 
@@ -23,7 +32,7 @@ def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     """Raises BindError if the arguments certainly do not fit, and any violation of a library function."""
     m.steps += 1
     if isinstance(callee, Symbol):
-        return _call_library(m, callee.name, arguments)
+        return _call_library(m, callee.name, arguments, callee.surveyed)
     if isinstance(callee, Function):
         return call_function(m, callee, arguments)
     if isinstance(callee, Method):
@@ -33,7 +42,7 @@ def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     if isinstance(callee, Traced):
         return call_traced(m, callee, arguments)
     if isinstance(callee, Partial):
-        fixed = callee.arguments
+        fixed, m.visit.as_written = callee.arguments, False
         return call(m, callee.function, Arguments(
             (*fixed.positional, *arguments.positional), {**fixed.keywords, **arguments.keywords}, arguments.unresolved))
     if isinstance(callee, Unconverted):
@@ -52,6 +61,10 @@ def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     if isinstance(model, str):
         return _call_library(m, model, arguments.after(callee))
     check_callee(m, callee)
+    if isinstance(callee, LayerFinder):
+        return KerasObject(LAYER)
+    if isinstance(callee, KerasObject) and m.table.is_subclass(callee.cls, LAYER) and _is_symbolic_call(m, arguments):
+        return KerasValue()
     call_unknown(m, [callee, *arguments.all(), m.library.slots.get(DEFAULT_SESSION, UNKNOWN)])
     return call_on_unknown(callee) if isinstance(callee, Opaque) else Opaque()
 
@@ -66,8 +79,32 @@ def call_unknown(m: Machine, values: list[Value]) -> None:
     m.heap.escape(values)
 
 
-def _call_library(m: Machine, name: str, arguments: Arguments) -> Value:
-    model = m.registry.models.get(name)
+def _is_symbolic_call(m: Machine, arguments: Arguments) -> bool:
+    return m.defers and m.switches.only_keras(3) and symbolic_in(arguments.all()) is not None
+
+
+def _call_library(m: Machine, name: str, arguments: Arguments, surveyed: bool = True) -> Value:
+    visit, model = m.visit, m.registry.models.get(name)
+    # A method that is named through its class has its receiver among the arguments.
+    m.as_written = visit.as_written and (visit.api is None or m.table.kind(name) != "method")
+    visit.as_written = False
+    try:
+        if surveyed:
+            arguments = check_call(m, name, arguments, model.on_mismatch if model else None)
+        is_layer = name in _LAYER_CALLS
+        if is_layer and m.switches.only_keras(3):
+            check_layer_call(m, arguments.positional[0], Arguments(arguments.positional[1:], arguments.keywords))
+        symbolic = _is_symbolic_call(m, arguments) and (
+            is_layer or builds_graph(m.table, name) or check_operation(m, name, arguments))
+    finally:
+        m.as_written = True
+    if symbolic:
+        return staying_symbolic(m, lambda: _apply(m, model, name, arguments))
+    result = _apply(m, model, name, arguments)
+    return made_by(m.table, name) or result if type(result) is Opaque and surveyed else result
+
+
+def _apply(m: Machine, model: Model | None, name: str, arguments: Arguments) -> Value:
     if model is not None:
         try:
             return model.apply(m, name, arguments)
@@ -77,6 +114,8 @@ def _call_library(m: Machine, name: str, arguments: Arguments) -> Value:
             violation.api = violation.api or name
             raise
     values = arguments.all()
+    if name in ("builtins.setattr", "builtins.vars") and any(type(value) is Symbol for value in values[:1]):
+        patched_at_will(m)
     if name.startswith(("tf.", "np.")) and not name.startswith("tf.nest."):
         values = _what_a_library_can_change(values)
     call_unknown(m, values)

@@ -9,7 +9,7 @@ import libcst as cst
 
 from tf_lint.analysis import flow
 from tf_lint.analysis.expressions import expects_failure
-from tf_lint.analysis.machine import ANY_EXCEPTION, STATEMENTS, Machine, handles
+from tf_lint.analysis.machine import ANY_EXCEPTION, ASK_FOR_THE_RELEASE, STATEMENTS, Machine, handles
 from tf_lint.analysis.objects import Class
 from tf_lint.analysis.summary import captured_names, descendants, last_name
 from tf_lint.models.context import Mode, Scoped
@@ -20,7 +20,7 @@ from tf_lint.values.containers import Tuple
 from tf_lint.values.heap import Write
 
 _IMPORT_ERRORS = frozenset({"ImportError", "ModuleNotFoundError"})
-_FALLBACK_TRIGGERS = ANY_EXCEPTION | _IMPORT_ERRORS | Violation.raises | {"AttributeError"}
+_FALLBACK_TRIGGERS = ANY_EXCEPTION | ASK_FOR_THE_RELEASE | Violation.raises
 
 
 def _run_else(m: Machine, node: cst.If | cst.Else | None) -> bool:
@@ -38,6 +38,8 @@ def for_(m: Machine, node: cst.For) -> bool:
     source = m.evaluate(node.iter)
     items = m.iterate(source)
     m.frame.partial |= items == ()
+    if items == () and m.sweeps:
+        m.sweep(lambda: m.run(node.body))
     loop = flow.Repetition(m, lambda: m.run(node.body))
     ends = loop.over(source, items, functools.partial(m.assign, node.target))
     return loop.finish(ends, lambda: _run_else(m, node.orelse))
@@ -66,13 +68,16 @@ def while_(m: Machine, node: cst.While) -> bool:
 def try_(m: Machine, node: cst.Try | cst.TryStar) -> bool:
     handlers: Sequence[cst.ExceptHandler | cst.ExceptStarHandler] = node.handlers
     caught = [_exceptions(m, handler.type) for handler in handlers]
+    expected = frozenset().union(*caught)
+    if not expected.isdisjoint(ANY_EXCEPTION) and _only_imports(node.body):
+        expected |= _IMPORT_ERRORS
     history: list[Write] = []
     returns = len(m.frame.returns)
     imports_work = False
 
     def attempt() -> bool:
         nonlocal history, imports_work
-        with m.heap.recording() as history, m.catching(frozenset().union(*caught)):
+        with m.heap.recording() as history, m.catching(expected):
             alive = m.run(node.body)
         imports_work = _only_imports(node.body) and all(type(value) is Symbol for _, _, value in history[1::2])
         return alive and _run_else(m, node.orelse)
@@ -136,7 +141,7 @@ def with_(m: Machine, node: cst.With) -> bool:
                 manager.enter(m)
                 stack.callback(manager.leave, m)
             else:  # It may be a graph's `as_default()`.
-                mode, entered = Mode.EITHER if m.mode is Mode.EAGER or "eager" in name else None, Opaque()
+                mode, entered = Mode.EITHER if m.mode is not Mode.GRAPH or "eager" in name else None, Opaque()
                 m.heap.escape([manager])
             stack.enter_context(m.in_mode(mode, m.autograph))
             if item.asname is not None:

@@ -19,6 +19,7 @@ from tf_lint.values.containers import NamedTupleClass
 @handles(STATEMENTS, cst.FunctionDef)
 def function_definition(m: Machine, node: cst.FunctionDef) -> bool:
     function = define_function(m, node)
+    _evaluate_annotations(m, node)
     decorated = _decorated(m, node, function)
     wrapper = decorated
     while isinstance(wrapper, Wrapper):
@@ -29,10 +30,24 @@ def function_definition(m: Machine, node: cst.FunctionDef) -> bool:
     return True
 
 
+def _evaluate_annotations(m: Machine, node: cst.FunctionDef) -> None:
+    """Only their dotted names, which is where a removed one fails."""
+    annotations = [node.returns, *(getattr(parameter, "annotation", None) for parameter in children(node.params))]
+    pending: list[cst.CSTNode] = list(filter(None, annotations))
+    while pending and (m.migration or not m.mentions("annotations")):
+        part = pending.pop()
+        if type(part) is cst.Attribute:
+            m.evaluate(part)
+        else:
+            pending += children(part)
+
+
 def _decorated(m: Machine, node: cst.FunctionDef | cst.ClassDef, value: Value) -> Value:
     for decorator in reversed(node.decorators):
         syntax = decorator.decorator
-        if expects_failure(last_name(syntax)) or m.frame.scope.module.summary.probes_release(syntax):
+        if not m.migration and (
+            expects_failure(last_name(syntax)) or m.frame.scope.module.summary.probes_release(syntax)
+        ):
             m.excused.update(inner for inner in descendants(node) if isinstance(inner, cst.FunctionDef))
         value = attempt(m, Visit(syntax), call, m.evaluate(syntax), Arguments([value]))
     return value

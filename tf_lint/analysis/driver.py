@@ -6,21 +6,28 @@ from dataclasses import dataclass
 
 import libcst as cst
 
+from tf_lint.analysis.attributes import find_in, keras_base
 from tf_lint.analysis.evaluator import Evaluator
 from tf_lint.analysis.facts import Assignment, Facts, Fault, Loss, Visit
-from tf_lint.analysis.functions import run_frame
+from tf_lint.analysis.functions import call_function, run_frame
 from tf_lint.analysis.machine import Caution, Event, Frame, Suspicion
 from tf_lint.analysis.objects import Class, Function, Instance, Module, Scope
 from tf_lint.analysis.statements import as_annotated
 from tf_lint.analysis.summary import children, last_name
+from tf_lint.api.changes.members import LAYER
 from tf_lint.api.table import Table
 from tf_lint.models.context import Mode
+from tf_lint.models.keras.layer import Layer
+from tf_lint.models.keras.networks import Network
 from tf_lint.models.tensorflow.tracing import inputs_from_signature
+from tf_lint.settings import Migration
 from tf_lint.source.loader import ModuleLoader
 from tf_lint.source.tree import Tree
-from tf_lint.values.base import MISSING, Opaque, Value
-from tf_lint.values.containers import ANY_ITEMS, Dict, Entries, Tuple
+from tf_lint.values.base import MISSING, UNKNOWN, Opaque, Value
+from tf_lint.values.callables import Arguments
+from tf_lint.values.containers import ANY_ITEMS, Dict, Entries, Seq, Tuple
 from tf_lint.values.heap import Cell, Write
+from tf_lint.values.keras import KerasObject, KerasShape, TrainingFlag
 
 _GRAPH_WORDS = frozenset({"Session", "InteractiveSession", "placeholder"})
 
@@ -37,15 +44,16 @@ class _Run:
 class ModuleVisitor(cst.CSTVisitor):
     """Takes over at the root, since the evaluator visits nodes in the order, and as often, as they run."""
 
-    def __init__(self, tree: Tree, table: Table, loader: ModuleLoader | None, observe: bool, keras: int | None) -> None:
+    def __init__(self, evaluator: Evaluator) -> None:
         super().__init__()
-        self.m = Evaluator(Module(tree), table, loader, observe, keras)
+        self.m = evaluator
         self.runs: list[_Run] = []
         self._selves: dict[Class, Instance] = {}
 
     def visit_Module(self, node: cst.Module) -> bool:
         m = self.m
         m.library.slots["mode"] = self._first_mode()
+        m.library.slots["own mode"] = Mode.EAGER if self._is_eager_script() else Mode.EITHER
         with m.heap.recording() as history:
             m.run(node)
         functions = self._end_run(None, None, history)
@@ -66,6 +74,12 @@ class ModuleVisitor(cst.CSTVisitor):
         if self.m.table.release.major == 1:
             return Mode.EITHER if "enable_eager_execution" in words else Mode.GRAPH
         return Mode.EAGER if words.isdisjoint(_GRAPH_WORDS) else Mode.EITHER  # Another module may have switched.
+
+    def _is_eager_script(self) -> bool:
+        """A module that runs nothing may be imported once the mode is switched."""
+        words = self.m.words
+        runs = not words.isdisjoint(("Session", "InteractiveSession", "print"))
+        return self.m.table.release.major >= 2 and runs and words.isdisjoint(("as_default", "graph"))
 
     def _end_run(self, function: Function | None, outermost: Function | None, history: list[Write]) -> list[Function]:
         """Keep the events, and return the functions that the run defined, likely callers first.
@@ -118,7 +132,8 @@ class ModuleVisitor(cst.CSTVisitor):
         if function.owner is not None and names and "staticmethod" not in decorators:
             name = names.pop(0)
             if "classmethod" not in decorators:
-                arguments[name] = self._selves.setdefault(function.owner, Instance(None))
+                arguments[name] = self._self_for(function, function.owner)
+            arguments.update(self._given_by_keras(function.owner, last_name(getattr(node, "name", node)), names))
         if function.traced is not None:
             arguments.update(zip(names, inputs_from_signature(self.m, function.traced)))
         if signature.star:
@@ -127,8 +142,32 @@ class ModuleVisitor(cst.CSTVisitor):
             arguments[signature.double_star] = Dict(Entries({}, complete=False))
         return arguments
 
+    def _given_by_keras(self, cls: Class, method: str, parameters: list[str]) -> dict[str, Value]:
+        base = keras_base(self.m, cls)
+        if base is None or not self.m.switches.only_keras(3) or not self.m.table.is_subclass(base, LAYER):
+            return {}
+        if method in ("build", "compute_output_shape") and self.m.migration:  # The program may call it otherwise.
+            return {name: KerasShape() for name in parameters[:1]}
+        return {"training": TrainingFlag()} if method == "call" and "training" in parameters else {}
+
+    def _self_for(self, method: Function, cls: Class) -> Instance:
+        """A migration needs to know which attributes hold Keras's objects, so it runs the constructor for those."""
+        m, instance = self.m, self._selves.setdefault(cls, Instance(None, cls))
+        constructor = find_in(m, cls.order, "__init__")
+        if m.migration is None or not isinstance(constructor, Function) or constructor is method:
+            return instance
+        made, events, marks = Instance(cls), len(m.log), (set(m.called), set(m.covered))
+        call_function(m, constructor, Arguments([made], unresolved=(UNKNOWN,)))
+        del m.log[events:]
+        m.called, m.covered = marks
+        for name, value in list(made.slots.items()):
+            parts = list(value.parts()) if isinstance(value, Seq) else [value]
+            if parts and all(isinstance(part, (Layer, Network, KerasObject, Instance)) for part in parts):
+                m.heap.write(instance, name, value)
+        return instance
+
     def facts(self) -> Facts:
-        facts = Facts()
+        facts = Facts(self.m.table, self.m.migration.exported if self.m.migration else frozenset())
         visits: list[tuple[bool, Visit]] = []
         assigned: set[cst.CSTNode] = set()
         for run in self.runs:
@@ -163,8 +202,13 @@ class ModuleVisitor(cst.CSTVisitor):
 
 
 def analyse(tree: Tree, table: Table, loader: ModuleLoader | None = None, observe: bool = False,
-            keras: int | None = None) -> Facts:
+            keras: int | None = None, migration: Migration | None = None) -> Facts:
     """With `observe`, the facts include the value of each assignment. `keras` is the setting of that name."""
-    visitor = ModuleVisitor(tree, table, loader, observe, keras)
-    tree.module.visit(visitor)
-    return visitor.facts()
+    saved_paths = migration.saved_paths if migration else {}
+    while True:
+        visitor = ModuleVisitor(Evaluator(Module(tree), table, loader, observe, keras, migration))
+        visitor.m.saved_paths, known = saved_paths, len(saved_paths)
+        tree.module.visit(visitor)
+        # A load may have been met before the save that it matches.
+        if len(saved_paths) == known or not visitor.m.loaded_paths:
+            return visitor.facts()

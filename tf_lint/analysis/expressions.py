@@ -11,21 +11,23 @@ from typing import Any
 import libcst as cst
 
 from tf_lint.analysis import flow, observing
-from tf_lint.analysis.attributes import get_attribute
+from tf_lint.analysis.attributes import WATCHED_MEMBERS, get_attribute
 from tf_lint.analysis.calls import call
 from tf_lint.analysis.facts import Visit
+from tf_lint.analysis.libraries import library_member
 from tf_lint.analysis.machine import ANY_EXCEPTION, EXPRESSIONS, Machine, handles
 from tf_lint.analysis.objects import Instance
 from tf_lint.analysis.rebinding import check_converted_call
 from tf_lint.analysis.summary import children, last_name
+from tf_lint.analysis.variables import read
 from tf_lint.api.signature import BindError
 from tf_lint.models.python import operators
 from tf_lint.models.python.items import get_item
 from tf_lint.models.registry import call_back
-from tf_lint.models.tensorflow.data.members import LEGACY_MEMBERS
 from tf_lint.models.violations import Violation
-from tf_lint.values.base import UNKNOWN, Const, Opaque, Quotient, Typed, Unknown, Unsure, Value, bool_value, constant
-from tf_lint.values.callables import Arguments, Symbol
+from tf_lint.values.base import (
+    UNKNOWN, Const, Ending, Kind, Opaque, Typed, Unknown, Unsure, Value, bool_value, constant, ending_in)
+from tf_lint.values.callables import Arguments, Gone, Symbol
 from tf_lint.values.containers import MAX_ITEMS, Dict, Entries, Items, List, Slice, Tuple, concatenate, key_of, members
 
 _EXPECTS_FAILURE = re.compile(r"(?i)raises|suppress$|(assert|expect|check).*(error|fail|exception)|xfail")
@@ -46,7 +48,7 @@ def expects_failure(name: str) -> bool:
 
 
 def made_at(node: cst.CSTNode, value: Value) -> Value:
-    if value.origin is None and (not isinstance(value, Unknown) or type(value) is Quotient):
+    if value.origin is None and (not isinstance(value, Unknown) or isinstance(value, Kind)):
         value.origin = node
     return value
 
@@ -99,7 +101,12 @@ def formatted_string(m: Machine, node: cst.FormattedString | cst.TemplatedString
     for part in node.parts:
         if isinstance(part, (cst.FormattedStringExpression, cst.TemplatedStringExpression)):
             m.evaluate(part.expression)
-    return Typed(str) if isinstance(node, cst.FormattedString) else UNKNOWN
+    if not isinstance(node, cst.FormattedString):
+        return UNKNOWN
+    last = node.parts[-1].value if node.parts and isinstance(node.parts[-1], cst.FormattedStringText) else ""
+    return ending_in(
+        Typed(str), Ending(last.rpartition("\\")[2].replace("{{", "{").replace("}}", "}"), node, "/" in last)
+    )
 
 
 @handles(EXPRESSIONS, cst.Ellipsis)
@@ -160,9 +167,13 @@ def entries_of(m: Machine, mapping: Value) -> Entries:
 
 
 @handles(EXPRESSIONS, cst.Attribute)
-def attribute(m: Machine, node: cst.Attribute, called_by: cst.Call | None = None) -> Value:
-    value, name = m.evaluate(node.value), node.attr.value
-    if name in LEGACY_MEMBERS:
+def attribute(m: Machine, node: cst.Attribute, called_by: cst.Call | None = None, goes_on: bool = False) -> Value:
+    """With `goes_on`, another attribute follows."""
+    inner, name = node.value, node.attr.value
+    value = attribute(m, inner, None, True) if type(inner) is cst.Attribute else m.evaluate(inner)
+    if type(value) is Symbol or type(value) is Gone:
+        return made_at(node, library_member(m, value, name, node, called_by, goes_on))
+    if name in WATCHED_MEMBERS:
         m.record(visit := Visit(node, called_by))
         return attempt(m, visit, get_attribute, value, name)
     if type(value) is Opaque:  # The commonest case by far, and one that cannot fail.
@@ -256,13 +267,16 @@ def named(m: Machine, node: cst.NamedExpr) -> Value:
 @handles(EXPRESSIONS, cst.Call)
 def call_expression(m: Machine, node: cst.Call) -> Value:
     function = node.func
-    callee = attribute(m, function, node) if type(function) is cst.Attribute else m.evaluate(function)
-    if type(callee) is not Symbol and expects_failure(last_name(function)):
+    if type(function) is cst.Attribute:
+        callee = attribute(m, function, node)
+    else:
+        callee = read(m, function, node) if type(function) is cst.Name else m.evaluate(function)
+    if type(callee) is not Symbol and not m.migration and expects_failure(last_name(function)):
         with m.catching(ANY_EXCEPTION):
             return attempt(m, Visit(node, node), call, callee, _arguments(m, node, []))
     operands: list[Value] = []
     arguments = _arguments(m, node, operands)
-    m.record(visit := Visit(node, node, callee.name if type(callee) is Symbol else None, operands))
+    m.record(visit := Visit(node, node, callee.name if type(callee) is Symbol else None, operands, True))
     if m.observe:
         return observing.watch_call(
             m, node, callee, arguments, functools.partial(attempt, m, visit, call, callee, arguments)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from tf_lint.api.table import Table
 from tf_lint.models.violations import Note, Violation
 from tf_lint.values.base import Value
 
@@ -23,6 +24,8 @@ class Visit:
     """The library function that receives this call's arguments as they are written."""
     operands: Sequence[Value] = ()
     """The value of each of the call's arguments, or of an operator's two sides."""
+    as_written: bool = False
+    """Whether the next library function to be called gets the arguments as they are written."""
 
 
 OperandPath = tuple[tuple[int, int], ...]
@@ -57,6 +60,10 @@ class Loss(NamedTuple):
 
 @dataclass
 class Facts:
+    table: Table
+    """That of the Keras which the file uses."""
+    exported: frozenset[str] = frozenset()
+    """Imported names that other modules are known to use."""
     faults: list[Fault] = field(default_factory=list)
     visits: dict[cst.CSTNode, list[Visit]] = field(default_factory=dict)
     """For each node with a fault or a remedy, all the evaluations that a fix there must suit."""

@@ -12,7 +12,7 @@ from tf_lint.analysis.objects import Class, Function, Instance, Module, Scope
 from tf_lint.analysis.summary import descendants, words_in
 from tf_lint.models.python.operators import truth
 from tf_lint.values.base import MISSING, UNKNOWN, Const, Holder, Opaque, Quotient, Typed, Value
-from tf_lint.values.callables import Symbol, Wrapper
+from tf_lint.values.callables import Gone, Symbol, Wrapper
 from tf_lint.values.containers import Items, List, Repeated, members
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.heap import Path
@@ -97,9 +97,11 @@ def choose(
         return undecided(m, node, test, arms)
     skipped = code[test.verdict]
     m.frame.partial |= skipped is not None
+    if m.sweeps and skipped is not None and not _asks_for_the_release(node):
+        m.sweep(arms[test.verdict])
     if not m.frame.scope.module.summary.probes_release(node):
         return arms[not test.verdict]()
-    if skipped is not None:
+    if skipped is not None and not m.migration:
         _excuse_functions(m, skipped)
     guarded = m.caution.release_guarded
     m.caution = m.caution._replace(release_guarded=True)
@@ -108,6 +110,10 @@ def choose(
     if skipped is None or not any(type(part) is cst.Return for part in descendants(skipped)):
         m.caution = m.caution._replace(release_guarded=guarded)
     return result
+
+
+def _asks_for_the_release(test: cst.CSTNode) -> bool:
+    return not words_in(test).isdisjoint(("__version__", "VERSION", "hasattr"))
 
 
 def under_guard(m: Machine, node: cst.CSTNode, run: Callable[[], T]) -> T:
@@ -221,7 +227,7 @@ class Repetition:
         caution = m.caution
         m.frame.forks += 1
         for attempt in range(_MAX_PASSES):
-            if m.out_of_steps:
+            if m.out_of_steps and (attempt or not m.sweeps):
                 break
             mark, events = heap.mark(), len(m.log)
             m.caution = caution
@@ -296,4 +302,4 @@ def _drop_doubtful(m: Machine, start: int, doubt: int) -> None:
 def forget_variables(m: Machine, scopes: Sequence[Scope]) -> None:
     """Give up on every variable that holds data. Imports and definitions are seldom rebound, and stay."""
     m.heap.widen([(scope, name) for scope in scopes for name, value in scope.slots.items()
-                  if not isinstance(value, (Symbol, Function, Class, Wrapper, Module))])
+                  if not isinstance(value, (Symbol, Gone, Function, Class, Wrapper, Module))])

@@ -1,44 +1,53 @@
-"""What modules, and the names in library modules, evaluate to."""
+"""What an import evaluates to."""
 from __future__ import annotations
 
+import re
+import sys
+
+import libcst as cst
+
+from tf_lint.analysis.libraries import WHOLE_LIBRARIES, library_member
 from tf_lint.analysis.machine import Frame, Machine
 from tf_lint.analysis.objects import Module
 from tf_lint.source.problems import SourceProblem
 from tf_lint.source.tree import Tree
 from tf_lint.values.base import UNKNOWN, Opaque, Value
-from tf_lint.values.callables import Symbol
-from tf_lint.values.dtypes import ALL, DType
+from tf_lint.values.callables import Gone, Symbol
 
-_OTHER_NAMES = {
-    "six.moves": "builtins", "builtins.xrange": "builtins.range", "builtins.reduce": "functools.reduce",
-    "tensorflow_datasets.public_api": "tensorflow_datasets", "typing_extensions": "typing",
-}
-# Every name in these is a library's, whether or not it has a model.
-_WHOLE_LIBRARIES = ("np", "builtins", "six", "abc", "typing", "dataclasses")
+# Importing these changes none of TensorFlow's switches.
+_HARMLESS = frozenset("IPython PIL cv2 h5py matplotlib pandas scipy seaborn sklearn tqdm".split())
 
 
-def import_module(m: Machine, name: str) -> Value:
+def import_module(m: Machine, name: str, node: cst.CSTNode | None = None, goes_on: bool = False) -> Value:
+    """A missing module is reported at the node. With `goes_on`, that is left to its members."""
     root, *path = name.split(".")
-    value: Value
-    if name.startswith("tensorflow.examples"):  # No part of the API, and so not in the tables.
-        value = Symbol("tensorflow")
-    elif root == "tensorflow":
-        value = Symbol(m.table.root)
-    elif root in ("keras", "tf_keras"):
-        value = Symbol("tf.keras")
-    elif root == "numpy":
-        value = Symbol("np")
-    elif (
-        root not in ("tf", "np")
-        and (root.islower() or root == "PIL")
-        and (root in m.registry.namespaces or root in _WHOLE_LIBRARIES)
-    ):
-        value = Symbol(root)
-    else:
+    value = _library(m, root)
+    if value is None:
+        if root not in sys.stdlib_module_names and root not in _HARMLESS:
+            m.doubt_defaults()
         return _project_module(m, name)
-    for part in path:
-        value = m.attribute(value, part)
+    for index, part in enumerate(path, 1):
+        if not isinstance(value, (Symbol, Gone)):
+            return Opaque()
+        value = library_member(m, value, part, node, None, goes_on or index < len(path))
     return value
+
+
+def borrowed(m: Machine, name: str) -> Value | None:
+    """In a migration, the library's name that the plan found this one to stand for."""
+    path = m.migration.borrowed.get(name) if m.migration else None
+    return None if path is None else import_module(m, re.sub(r"^tf\b", "tensorflow", path), goes_on=True)
+
+
+def _library(m: Machine, root: str) -> Value | None:
+    if root == "tensorflow":
+        return Symbol(m.table.root)
+    if root in ("keras", "tf_keras"):
+        return Symbol(root) if m.table.kind(root) else Symbol("tf.keras", surveyed=False)
+    if root == "numpy":
+        return Symbol("np")
+    is_package = root not in ("tf", "np") and (root.islower() or root == "PIL")
+    return Symbol(root) if is_package and (root in m.registry.namespaces or root in WHOLE_LIBRARIES) else None
 
 
 def _project_module(m: Machine, name: str) -> Value:
@@ -59,32 +68,13 @@ def _project_module(m: Machine, name: str) -> Value:
     return m.imported[source.filename]
 
 
-def library_member(m: Machine, owner: Symbol, name: str) -> Value:
-    patched: Value | None = m.library.slots.get((owner.name, name))
-    if patched is not None:
-        return patched
-    path = f"{owner.name}.{name}"
-    path = _OTHER_NAMES.get(path, path)
-    if path in m.registry.constants:
-        return m.registry.constants[path](m)
-    if not path.startswith("tf."):
-        return Symbol(path) if path in m.registry.namespaces or path.partition(".")[0] in _WHOLE_LIBRARIES else Opaque()
-    target = m.table.member(owner.name, name)
-    kind = None if target is None else m.table.kind(target)
-    if target is None or kind in ("value", "property"):
-        return UNKNOWN
-    if kind == "dtype":
-        return DType(target[3:] if target[3:] in ALL else None)
-    return Symbol(target)
-
-
 def star_names(m: Machine, module: Value) -> set[str] | None:
     """What `from module import *` binds, or None if that is not known."""
     if isinstance(module, Module) and "__all__" not in module.scope.slots and not module.has_unknown_names:
         return {name for name in module.scope.slots if not name.startswith("_")}
     if not isinstance(module, Symbol):
         return None
-    if module.name == "tf" or module.name.startswith("tf."):
+    if m.table.kind(module.name):
         return m.table.public_names(module.name)
     prefix = module.name + "."
     names = {name[len(prefix):] for name in m.registry.namespaces if name.startswith(prefix)}

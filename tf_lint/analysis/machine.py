@@ -2,6 +2,8 @@
 from __future__ import annotations
 
 import abc
+import dataclasses
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,10 +13,13 @@ import libcst as cst
 
 from tf_lint.analysis.facts import Assignment, Fault, Loss, OperandPath, Visit
 from tf_lint.analysis.objects import Function, Module, Scope
+from tf_lint.analysis.summary import last_name
 from tf_lint.api.table import Table
 from tf_lint.models.context import Context, Mode, Switches
 from tf_lint.models.registry import registry_for
+from tf_lint.models.remedies import AsWritten
 from tf_lint.models.violations import Note, Suspect, Violation
+from tf_lint.settings import Migration
 from tf_lint.source.loader import ModuleLoader
 from tf_lint.values.base import Holder, Opaque, Unknown, Value
 from tf_lint.values.containers import Container, Misuse, Use
@@ -27,6 +32,7 @@ STATEMENTS: dict[type, Callable[[Machine, Any], bool]] = {}
 """Each tells whether the program can go on to the next statement."""
 
 ANY_EXCEPTION = frozenset({"Exception", "BaseException"})
+ASK_FOR_THE_RELEASE = frozenset({"AttributeError", "ImportError", "ModuleNotFoundError"})
 _FAILURES = ANY_EXCEPTION | Violation.raises | {"AttributeError"}
 
 # A step is a statement or a call. With no steps left, calls and loops give Unknown.
@@ -99,13 +105,19 @@ class Frame:
 
 class Machine(Context, abc.ABC):
     def __init__(self, module: Module, table: Table, loader: ModuleLoader | None, observe: bool,
-                 keras: int | None) -> None:
+                 keras: int | None, migration: Migration | None) -> None:
         self.module = module
-        self.table = table
         self.loader = loader
         self.observe = observe
-        self.registry = registry_for(table)
-        self.switches = Switches.named_by(module.summary.words, table, keras)
+        self.migration = migration
+        self.words = module.summary.words | migration.words if migration else module.summary.words
+        self.switches = Switches.named_by(self.words, table, keras)
+        self.table = self.switches.table_for(table.release, keras)
+        self.registry = registry_for(self.table)
+        self.saved_paths = {}
+        self.loaded_paths = set()
+        self.as_written = True
+        """False while a call that reaches a library indirectly is looked at."""
         self.heap = Heap()
         self.library = Holder({})
         """The global mode, and the attributes that the program has set on library modules."""
@@ -139,14 +151,42 @@ class Machine(Context, abc.ABC):
         return EXPRESSIONS[type(node)](self, node)
 
     def run(self, block: cst.BaseSuite | cst.SimpleStatementLine | cst.Module) -> bool:
-        for statement in block.body:
+        for index, statement in enumerate(block.body):
             self.steps += 1
             if self.frame.depth == 0 and not self.frame.loops:
                 allowance = STEPS_FOR_AN_UNCALLED_STATEMENT if self.began else STEPS_FOR_A_STATEMENT
                 self.step_limit = min(self.steps + allowance, self.file_step_limit)
             if not STATEMENTS[type(statement)](self, statement):
+                if self.sweeps and block.body[index + 1:]:
+                    self.sweep(functools.partial(self.run, block.with_changes(body=block.body[index + 1:])))
                 return False
         return True
+
+    @property
+    def sweeps(self) -> bool:
+        """A migration must also reach the code that does not run with today's constants."""
+        return self.migration is not None and self.frame.depth == 0
+
+    def sweep(self, run: Callable[[], object]) -> None:
+        """Run code for its faults alone."""
+        frame, mark, caution = self.frame, self.heap.mark(), self.caution
+        self.frame = dataclasses.replace(frame, mark=mark, returns=[], loops=[], yields=[])
+        self.caution = caution._replace(hushed=True)  # These values never get there.
+        run()
+        self.frame, self.caution = frame, caution
+        self.heap.undo(mark)
+
+    def mentions(self, word: str) -> bool:
+        return word in self.words
+
+    def defines(self, name: str) -> bool:
+        summary = self.module.summary
+        return name in summary.function_names or name in summary.set_on_self or name in summary.set_on_others or (
+            self.migration is not None and name in self.migration.defined)
+
+    @property
+    def called_name(self) -> str:
+        return last_name(self.visit.node)
 
     @property
     def out_of_steps(self) -> bool:
@@ -171,6 +211,20 @@ class Machine(Context, abc.ABC):
 
     def set_mode(self, mode: Mode) -> None:
         self.heap.write(self.library, "mode", mode)
+        self.heap.write(self.library, "own mode", mode)
+
+    @property
+    def runs_eagerly(self) -> bool:
+        return self.forced_mode is None and self.library.slots.get("own mode") is Mode.EAGER
+
+    @property
+    def has_version_2_behavior(self) -> bool:
+        own = self.library.slots.get("own mode") is Mode.EAGER or self.migration is not None
+        return not self.switches.version_1_shapes and (own or not self.mentions("v1"))
+
+    def doubt_defaults(self) -> None:
+        if self.library.slots.get("own mode") is Mode.EAGER:
+            self.heap.write(self.library, "own mode", Mode.EITHER)
 
     @contextmanager
     def in_mode(self, mode: Mode | None, autograph: bool = False) -> Iterator[None]:
@@ -184,7 +238,8 @@ class Machine(Context, abc.ABC):
     @contextmanager
     def catching(self, exceptions: frozenset[str]) -> Iterator[None]:
         before = self.catches
-        self.catches |= exceptions
+        # What the old code did under a broad `except`, it should do again after a migration.
+        self.catches |= exceptions & ASK_FOR_THE_RELEASE if self.migration else exceptions
         try:
             yield
         finally:
@@ -192,7 +247,7 @@ class Machine(Context, abc.ABC):
 
     @property
     def expects_failure(self) -> bool:
-        return self.caution.release_guarded or not self.catches.isdisjoint(_FAILURES)
+        return self.caution.release_guarded and not self.migration or not self.catches.isdisjoint(_FAILURES)
 
     def record(self, event: Event) -> None:
         self.log.append((self.caution.doubt, event))
@@ -208,10 +263,10 @@ class Machine(Context, abc.ABC):
         self.violations += not violation.concerns_api and not isinstance(violation, Suspect)
         if not self.catches.isdisjoint(violation.raises | ANY_EXCEPTION):
             return None
-        if self.caution.release_guarded and violation.concerns_api:
+        if not (self.migration and violation.concerns_api) and self._is_guarded(violation):
             return None
-        if self.caution.hushed and (self.caution.release_guarded or not violation.concerns_api):
-            return None
+        if not self.as_written and isinstance(violation.remedy, AsWritten):
+            violation.remedy = None
         frame, visit = self.frame, self.visit
         while frame.scope.module is not self.module:  # Another module fails on this one's values.
             if frame.caller is None or frame.call is None:
@@ -222,6 +277,11 @@ class Machine(Context, abc.ABC):
         wanted = getattr(violation.remedy, "operand", None)
         paths = list(_paths_to(wanted, visit.operands, ())) if wanted else []
         return Fault(violation, visit, list(_callers(frame)), names, paths[0] if len(paths) == 1 else None)
+
+    def _is_guarded(self, violation: Violation) -> bool:
+        if violation.concerns_api and self.caution.release_guarded:
+            return True
+        return self.caution.hushed and (not violation.concerns_api or violation.concerns_values)
 
     def misuse(self, container: Container, use: Use, text: str) -> None:
         if container.blame is not None and not self.caution.hushed and not self.expects_failure:

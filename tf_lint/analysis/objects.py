@@ -158,10 +158,12 @@ def _linearize(bases: Sequence[Value]) -> list[Value]:
 
 
 class Instance(_Attributes):
-    def __init__(self, cls: Class | None) -> None:
+    def __init__(self, cls: Class | None, at_least: Class | None = None) -> None:
         Holder.__init__(self, {})
         self.cls = cls
         """None for the `self` of a method that is checked on its own."""
+        self.at_least = at_least
+        """The class that defines that method."""
         self._unknown: dict[str, Inherited] = {}
 
     def describe(self) -> str:

@@ -30,7 +30,7 @@ def check_callee(m: Machine, callee: Value) -> None:
 def check_converted_call(m: Machine, call: cst.Call) -> None:
     """AutoGraph writes a call's keywords as `dict(...)` and its `*args` as `tuple(...)`, in the user's own scope."""
     stars = {argument.star for argument in call.args}
-    keywords = "**" in stars or m.table.neighbours[0].major >= 2 and any(argument.keyword for argument in call.args)
+    keywords = "**" in stars or m.table.modern and any(argument.keyword for argument in call.args)
     for name, needed in (("tuple", "*" in stars), ("dict", keywords)):
         scope = m.frame.scope.owner_of(name)
         value = scope.slots.get(name)

@@ -6,18 +6,19 @@ from collections.abc import Sequence
 import libcst as cst
 
 from tf_lint.analysis import flow, observing
-from tf_lint.analysis.attributes import set_attribute
+from tf_lint.analysis.attributes import WATCHED_MEMBERS, set_attribute
 from tf_lint.analysis.expressions import attempt, index_of, item_of
 from tf_lint.analysis.facts import Assignment, Visit
 from tf_lint.analysis.functions import leave
-from tf_lint.analysis.imports import import_module, star_names
+from tf_lint.analysis.imports import borrowed, import_module, star_names
+from tf_lint.analysis.libraries import library_member, quietly
 from tf_lint.analysis.machine import STATEMENTS, Machine, handles
 from tf_lint.analysis.summary import dotted_name, last_name
 from tf_lint.analysis.variables import bind
 from tf_lint.models.python import operators
 from tf_lint.models.python.items import delete_item, set_item, unpack
 from tf_lint.values.base import MISSING, NO_RETURN, UNKNOWN, Const, Opaque, Unknown, Value
-from tf_lint.values.callables import Symbol
+from tf_lint.values.callables import Gone, Symbol
 from tf_lint.values.containers import Tuple
 from tf_lint.values.datasets import Dataset
 
@@ -60,9 +61,16 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
     if isinstance(target, cst.Name):
         bind(m, target.value, value, target)
     elif isinstance(target, cst.Attribute):
-        attempt(m, Visit(target), _store, m.evaluate(target.value), target.attr.value, value)
+        attempt(m, _visit_of(m, target), _store, m.evaluate(target.value), target.attr.value, value)
     elif isinstance(target, cst.Subscript):
         attempt(m, Visit(target), _store, m.evaluate(target.value), index_of(m, target), value)
+
+
+def _visit_of(m: Machine, target: cst.Attribute) -> Visit:
+    visit = Visit(target)
+    if target.attr.value in WATCHED_MEMBERS:
+        m.record(visit)
+    return visit
 
 
 def _unpack(m: Machine, value: Value, elements: Sequence[cst.BaseElement]) -> Value:
@@ -104,7 +112,7 @@ def as_annotated(m: Machine, value: Value, annotation: cst.Annotation | None) ->
     root, *names = path.split(".")
     cls = m.evaluate(cst.Name(root or "_"))
     for name in names:
-        cls = m.attribute(cls, name) if isinstance(cls, Symbol) else UNKNOWN
+        cls = quietly(m, cls, name) if isinstance(cls, Symbol) else UNKNOWN
     if not (isinstance(cls, Symbol) and m.table.is_subclass(cls.name, "tf.data.Dataset")):
         return value
     dataset = Dataset()
@@ -121,8 +129,8 @@ def augmented_assignment(m: Machine, node: cst.AugAssign) -> bool:
 
     if isinstance(target, cst.Attribute):
         holder, name = m.evaluate(target.value), target.attr.value
-        old = attempt(m, Visit(node), type(m).attribute, holder, name)
-        attempt(m, Visit(target), _store, holder, name, combine(old))
+        old = attempt(m, visit := _visit_of(m, target), type(m).attribute, holder, name)
+        attempt(m, visit, _store, holder, name, combine(old))
     elif isinstance(target, cst.Subscript):
         holder, index = m.evaluate(target.value), index_of(m, target)
         attempt(m, Visit(target), _store, holder, index, combine(attempt(m, Visit(target), item_of, holder, index)))
@@ -151,28 +159,31 @@ def import_(m: Machine, node: cst.Import) -> bool:
     for alias in node.names:
         path = dotted_name(alias.name)
         root = path.partition(".")[0]
-        bind(
-            m,
-            last_name(alias.asname.name) if alias.asname else root,
-            import_module(m, path if alias.asname else root),
-            alias,
-        )
+        module = import_module(m, path, alias)
+        if alias.asname is None and root != path:
+            module = import_module(m, root)
+        bind(m, last_name(alias.asname.name) if alias.asname else root, module, alias)
     return True
 
 
 @handles(STATEMENTS, cst.ImportFrom)
 def import_from(m: Machine, node: cst.ImportFrom) -> bool:
-    module = import_module(m, "." * len(node.relative) + dotted_name(node.module))
+    path = "." * len(node.relative) + dotted_name(node.module)
+    module = import_module(m, path, node, goes_on=not isinstance(node.names, cst.ImportStar))
     if isinstance(node.names, cst.ImportStar):
         names = star_names(m, module)
         m.frame.scope.module.has_unknown_names |= names is None
         for name in names or ():
-            bind(m, name, m.attribute(module, name), node)
+            bind(m, name, quietly(m, module, name) if isinstance(module, Symbol) else m.attribute(module, name), node)
         return True
     for alias in node.names:
         name = last_name(alias.name)
-        value = Opaque() if isinstance(module, Unknown) else m.attribute(module, name)
-        bind(m, last_name(alias.asname.name) if alias.asname else name, value, alias)
+        bound = last_name(alias.asname.name) if alias.asname else name
+        if isinstance(module, (Symbol, Gone)):
+            value = library_member(m, module, name, alias)
+        else:
+            value = m.attribute(module, name) if not isinstance(module, Unknown) else borrowed(m, bound) or Opaque()
+        bind(m, bound, value, alias)
     return True
 
 

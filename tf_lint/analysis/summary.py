@@ -74,6 +74,13 @@ def dotted_name(node: cst.BaseExpression | None) -> str:
     return node.value if type(node) is cst.Name else ""
 
 
+def _is_module_of_tensorflow(target: cst.CSTNode) -> bool:
+    """`sys.modules["tensorflow"]`, or one of its kin."""
+    return type(target) is cst.Subscript and last_name(target.value) == "modules" and any(
+        type(part) is cst.SimpleString and part.raw_value.startswith(("tensorflow", "keras"))
+        for part in descendants(target))
+
+
 def captured_names(pattern: cst.CSTNode) -> list[cst.Name]:
     names = (getattr(node, "rest" if type(node) is cst.MatchMapping else "name", None) for node in descendants(pattern))
     return [name for name in names if type(name) is cst.Name]
@@ -83,6 +90,8 @@ def captured_names(pattern: cst.CSTNode) -> list[cst.Name]:
 class ScopeSummary:
     bound: dict[str, cst.CSTNode] = field(default_factory=dict)
     """Each local name, with one place that binds it."""
+    aliases: set[str] = field(default_factory=set)
+    """The names that it assigns a dotted name to."""
     declared: dict[str, bool] = field(default_factory=dict)
     """The names that it declares `global` (True) or `nonlocal` (False)."""
     rebinds: set[str] = field(default_factory=set)
@@ -109,6 +118,8 @@ class Summary:
         """Every attribute and keyword that is named, and every name that is called or imported."""
         self.set_on_self: set[str] = set()
         self.set_on_others: set[str] = set()
+        self.assigned_paths: set[str] = set()
+        """The same, each with the dotted name that it is set on."""
         self.function_names: set[str] = set()
         self._definitions: list[tuple[str, cst.CSTNode]] = []
         self._tests: dict[cst.CSTNode, TestSummary] = {}
@@ -159,8 +170,11 @@ class Summary:
             self._scope.bound.setdefault(target.value, target)
         elif isinstance(target, (cst.Attribute, cst.Subscript)):
             self._touch(target)
+            if _is_module_of_tensorflow(target):
+                self.words.add("import as tensorflow")
             if isinstance(target, cst.Attribute):
                 (self.set_on_self if dotted_name(target.value) == "self" else self.set_on_others).add(target.attr.value)
+                self.assigned_paths.add(dotted_name(target))
             self._walk_all((target,))
         else:
             for part in children(target):
@@ -173,7 +187,7 @@ class Summary:
             self._scope.touches.add(node.value)
 
     def _attribute(self, node: cst.Attribute) -> None:
-        self.words.add(node.attr.value)
+        self.words.add("tensor.numpy" if node.attr.value == "numpy" else node.attr.value)
         if type(node.value) is not cst.Name:
             self._walk_all((node.value,))
 
@@ -183,6 +197,7 @@ class Summary:
             self.words.add(node.func.value)
             if node.func.value == "setattr" and len(node.args) > 1 and type(node.args[1].value) is cst.SimpleString:
                 self.set_on_others.add(node.args[1].value.raw_value)
+                self.assigned_paths.add(f"{dotted_name(node.args[0].value)}.{node.args[1].value.raw_value}")
         arguments = []
         for argument in node.args:
             arguments.append(argument.value)
@@ -196,6 +211,8 @@ class Summary:
     def _assignment(self, node: cst.Assign) -> None:
         for target in node.targets:
             self._bind(target.target)
+            if type(node.value) is cst.Attribute:
+                self._scope.aliases.add(dotted_name(target.target))
             if type(node.value) not in (cst.Dict, cst.List):
                 self._definitions.append((last_name(target.target) or "=", node.value))
         self._walk_all((node.value,))
@@ -227,6 +244,8 @@ class Summary:
             self.words.add(last_name(alias.name))
             package = dotted_name(node.module if isinstance(node, cst.ImportFrom) else alias.name).partition(".")[0]
             self.words.add("import keras" if package == "keras" else package)
+            if isinstance(node, cst.ImportFrom) and ".compat.v1" in dotted_name(node.module):
+                self.words.add("v1")
             name = last_name(alias.asname.name) if alias.asname else dotted_name(alias.name).partition(".")[0]
             self._scope.bound.setdefault(name, alias)
 

@@ -3,12 +3,13 @@ from __future__ import annotations
 
 import libcst as cst
 
-from tf_lint.analysis.imports import import_module
+from tf_lint.analysis.imports import borrowed, import_module
+from tf_lint.analysis.libraries import missing
 from tf_lint.analysis.machine import EXPRESSIONS, Machine, handles
 from tf_lint.analysis.objects import BUILTIN_NAMES, ClassScope, Scope
 from tf_lint.analysis.rebinding import note_rebinding
 from tf_lint.values.base import NO_RETURN, UNKNOWN, Const, Opaque, Value
-from tf_lint.values.callables import Symbol
+from tf_lint.values.callables import Gone, Symbol
 
 _KEYWORDS = {"None": None, "True": True, "False": False}
 # What these names mean in a pasted fragment that has no imports.
@@ -16,7 +17,7 @@ _CONVENTIONS = {"tf": "tensorflow", "np": "numpy", "tfds": "tensorflow_datasets"
 
 
 @handles(EXPRESSIONS, cst.Name)
-def read(m: Machine, node: cst.Name) -> Value:
+def read(m: Machine, node: cst.Name, called_by: cst.Call | None = None) -> Value:
     name = node.value
     scope = m.frame.scope
     if scope.summary.declared.get(name):
@@ -24,7 +25,7 @@ def read(m: Machine, node: cst.Name) -> Value:
     while True:
         value: Value | None = scope.slots.get(name)
         if value is not None:
-            return value
+            return missing(m, value.path, node, called_by) if type(value) is Gone and not value.is_module else value
         if scope.parent is None:
             return _unbound(m, scope, node)
         if name in scope.summary.bound and type(scope) is not ClassScope:
@@ -44,7 +45,7 @@ def _unbound(m: Machine, scope: Scope, node: cst.Name) -> Value:
         return Symbol("builtins." + name)
     if name in _CONVENTIONS and name not in scope.summary.bound and not scope.module.has_unknown_names:
         return import_module(m, _CONVENTIONS[name])
-    return scope.module.free_names.attribute(name)
+    return borrowed(m, name) or scope.module.free_names.attribute(name)
 
 
 def bind(m: Machine, name: str, value: Value, node: cst.CSTNode) -> None:

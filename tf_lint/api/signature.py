@@ -54,8 +54,15 @@ class Signature:
         return Binding(named, arguments[count:], extra_keywords)
 
     @functools.cached_property
+    def parameters(self) -> tuple[str, ...]:
+        return self.positional + self.keyword_only
+
+    def takes(self, keyword: str) -> bool:
+        return self.double_star is not None or keyword in self.parameters
+
+    @functools.cached_property
     def required(self) -> tuple[str, ...]:
-        return tuple(name for name in self.positional + self.keyword_only if name not in self.optional)
+        return tuple(name for name in self.parameters if name not in self.optional)
 
     def describe_count(self) -> str:
         if not self.positional:

@@ -1,106 +1,81 @@
-"""The names and signatures of a target release.
-
-`data/tensorflow.txt` starts with the releases that were surveyed. Each other line is an object's
-name, a tab, and a JSON object keyed by release range. Within a range, the key "" holds
-`KIND [SIGNATURE] [BASE ...]`, where an operation has its dtypes for bases. Every other key is a member, and holds the
-name of the object that it refers to, or "" when that is `NAME.MEMBER`. A line is parsed when it is first needed.
-"""
+"""The names and signatures of a target release."""
 from __future__ import annotations
 
+import enum
 import functools
-import json
-from dataclasses import dataclass
-from importlib import resources
 
-from tf_lint.api.releases import Release
-from tf_lint.api.signature import Signature, parse_signature
+from tf_lint.api import surveys
+from tf_lint.api.releases import FIRST_WITH_KERAS_3, Release
+from tf_lint.api.signature import Signature
+from tf_lint.api.surveys import Edition, Entry
 
-
-@dataclass(frozen=True)
-class Entry:
-    kind: str
-    """module, class, function, method, property, dtype, value or operation."""
-    signature: Signature | None
-    bases: tuple[str, ...]
-    members: dict[str, str]
+PACKAGES = ("tf", "keras", "tf_keras")
+"""The roots of the names in the tables."""
 
 
-@functools.cache
-def _lines() -> dict[str, str]:
-    text = resources.files(__package__).joinpath("data/tensorflow.txt").read_text(encoding="utf-8")
-    return dict(line.split("\t") for line in text.splitlines())
+class Keras(enum.Enum):
+    """Which Keras `tf.keras` is, in a release that comes with Keras 3."""
 
-
-def surveyed_releases() -> list[Release]:
-    return [Release.parse(text) for text in _lines()["releases"].split()]
-
-
-@functools.cache
-def _covers(span: str, release: Release) -> bool:
-    first, _, last = span.partition("-")
-    return Release.parse(first) <= release <= Release.parse(last or first)
-
-
-@functools.cache
-def _entry(name: str, release: Release) -> Entry | None:
-    members: dict[str, str] = {}
-    for span, part in json.loads(_lines().get(name, "{}")).items():
-        if _covers(span, release):
-            members.update((member, target or f"{name}.{member}") for member, target in part.items())
-    if "" not in members:
-        return None
-    kind, *rest = members.pop("").split()
-    signature = parse_signature(rest[0]) if rest and rest[0] != "?" else None
-    return Entry(kind, signature, tuple(rest[1:]), members)
-
-
-def _member(owner: str, name: str, release: Release) -> str | None:
-    entry = _entry(owner, release)
-    if entry is None:
-        return None
-    for source in (entry, *(_entry(base, release) for base in entry.bases)):
-        if source is not None and name in source.members:
-            return source.members[name]
-    return None
+    BUNDLED = (False,)
+    TF_KERAS = (True,)
+    EITHER = (False, True)
 
 
 class Table:
-    """The API of one release. A release that was not surveyed stands between its two neighbours."""
+    """The API of one release. One that was not surveyed is read from the nearest that was."""
 
-    def __init__(self, release: Release) -> None:
-        surveyed = surveyed_releases()
-        below = [other for other in surveyed if other <= release][-1:]
-        above = [other for other in surveyed if other >= release][:1]
+    def __init__(self, release: Release, keras: Keras) -> None:
+        surveyed = [edition.release for edition in surveys.editions()]
+        nearest = min(max(release, surveyed[0]), surveyed[-1])
         self.release = release
-        self.neighbours = tuple(sorted({*below, *above}))
-        self.reliable = bool(below)
+        self.keras = keras
+        self.editions = tuple(Edition(nearest, tf_keras) for tf_keras in keras.value)
+        self.reliable = release >= nearest
         """False before the oldest survey, which says nothing of what earlier releases lack."""
+        self.surveyed = release == nearest
+        """False also after the newest, which says nothing of what later releases add."""
+        self.modern = release >= Release(2, 15)
+        """The models are tested on 1.15, 2.15 and the newest release. Between the first two, they keep to both."""
         self.root = "tf" if release.major >= 2 else "tf.compat.v1"
         """What `import tensorflow` gives."""
         self.member = functools.cache(self._member)
         self.entries = functools.cache(self._entries)
 
+    def witnesses(self, name: str) -> tuple[Edition, ...]:
+        """The editions that must agree before the object is said to lack something.
+
+        A release admits every later Keras 3, and `keras` may be upgraded on its own.
+        """
+        admits_later = name.startswith("keras") or "keras" in name and self.release >= FIRST_WITH_KERAS_3 and (
+            self.keras is not Keras.TF_KERAS)
+        later = (edition for edition in surveys.editions() if admits_later and edition.release > self.release)
+        return *self.editions, *later
+
     def _member(self, owner: str, name: str) -> str | None:
-        """The object that `owner.name` is if it exists at all, or None if it does not or that is unclear."""
-        targets = [_member(owner, name, release) for release in self.neighbours]
-        found = [target for target in targets if target is not None]
-        # Neighbours may name one function differently. Within a major version the newer name is right for both.
-        return found[-1] if found and (len(set(found)) == 1 or self.release.major >= 2) else None
+        """The object that `owner.name` is, or None if there is none."""
+        return next(filter(None, (surveys.member(owner, name, edition) for edition in reversed(self.editions))), None)
 
     def _entries(self, name: str) -> tuple[Entry, ...]:
-        return tuple(filter(None, (_entry(name, release) for release in self.neighbours)))
+        return tuple(filter(None, (surveys.entry(name, edition) for edition in self.editions)))
 
     def has_member(self, owner: str, name: str) -> bool | None:
-        """None where the neighbours disagree, or the table cannot tell."""
-        if not self.reliable or name.startswith("_") or owner.startswith("tf.python"):
+        """None where the table cannot tell."""
+        if not self.reliable or name.startswith("_") or not self.entries(owner):
             return None
-        verdicts = {_member(owner, name, release) is not None for release in self.neighbours}
+        verdicts: set[bool | None] = set()
+        for edition in self.witnesses(owner):
+            lineage = surveys.lineage(owner, edition)
+            if any(name in entry.members for entry in lineage):
+                verdicts.add(True)
+            elif lineage:
+                verdicts.add(None if any(entry.is_open for entry in lineage) else False)
         return verdicts.pop() if len(verdicts) == 1 else None
 
     def resolve(self, path: str) -> str | None:
-        """The object at a dotted path that starts with `tf`, the version 2 namespace."""
-        name: str | None = "tf"
-        for part in path.split(".")[1:]:
+        """The object at a dotted path. `tf` is the version 2 namespace."""
+        root, *parts = path.split(".")
+        name = root if self.entries(root) else None
+        for part in parts:
             name = None if name is None else self.member(name, part)
         return name
 
@@ -112,22 +87,24 @@ class Table:
         return name == base or any(base in entry.bases for entry in self.entries(name))
 
     def rejects_dtype(self, operation: str, dtype: str) -> bool:
-        """Whether the op registry of every neighbour does."""
+        """Whether the op registry does."""
         entries = self.entries("op." + operation)
-        return self.reliable and len(entries) == len(self.neighbours) and all(
-            dtype not in entry.bases for entry in entries)
+        return self.reliable and bool(entries) and dtype not in entries[-1].bases
 
     def public_names(self, module: str) -> set[str]:
-        return {name for entry in self.entries(module) for name in entry.members}
+        return {name for entry in self.entries(module) for name in entry.members if not name.startswith("_")}
+
+    def signature(self, function: str | None) -> Signature | None:
+        entries = self.entries(function) if function else ()
+        return entries[-1].signature if entries else None
 
     def has_parameter(self, function: str, parameter: str) -> bool:
-        """Whether every neighbour has it."""
-        signatures = [entry.signature for entry in self.entries(function)]
-        return len(signatures) == len(self.neighbours) and all(
-            signature is not None and parameter in signature.positional + signature.keyword_only
-            for signature in signatures)
+        signature = self.signature(function)
+        return signature is not None and parameter in signature.parameters
 
 
-@functools.cache
-def table_for(release: Release) -> Table:
-    return Table(release)
+def table_for(release: Release, keras: Keras = Keras.BUNDLED) -> Table:
+    return _table_for(release, keras if release >= FIRST_WITH_KERAS_3 else Keras.BUNDLED)
+
+
+_table_for = functools.cache(Table)

@@ -9,11 +9,12 @@ from typing import TextIO
 
 from tf_lint.cli import formats
 from tf_lint.cli.options import absolute, resolver_for
-from tf_lint.cli.terminal import counted, printable, say, with_progress
+from tf_lint.cli.terminal import counted, say, with_progress
 from tf_lint.engine import is_applied
 from tf_lint.findings import Finding
 from tf_lint.project.discovery import discover
-from tf_lint.project.jobs import Action, Job, Result
+from tf_lint.project.jobs import Action, Job, Result, failed
+from tf_lint.project.jobs import run as run_job
 from tf_lint.project.resolver import Resolver
 from tf_lint.project.workers import available_cores, run_all
 from tf_lint.settings import SettingsError
@@ -29,13 +30,13 @@ def run(options: argparse.Namespace) -> int:
         say(f"tf-lint: error: {path}: no such file or folder")
     data = sys.stdin.buffer.read() if piped else None
     jobs = _jobs(options, resolver, data, missing)
-    stream = run_all(jobs, options.jobs or available_cores())
+    stream = run_all(jobs, options.jobs or available_cores(), run_job, failed)
     results = sorted(stream if options.quiet else with_progress(stream, len(jobs)), key=lambda result: result.job.path)
     findings = sorted((finding for result in results for finding in result.findings), key=lambda one: one.sort_key)
 
     if options.diff:
         findings = [finding for finding in findings if finding.code.startswith("TFL0")]
-        _print_diffs(results)
+        formats.print_diffs((str(result.job.path), *result.change) for result in results if result.change)
         _print(findings, options, sys.stderr if findings else None)
     elif data is not None and options.fix:
         sys.stdout.buffer.write(results[0].change[1] if results and results[0].change else data)
@@ -64,18 +65,6 @@ def _print(findings: Sequence[Finding], options: argparse.Namespace, stream: Tex
         stream.write(formats.statistics(findings, options.output_format) if options.statistics else
                      formats.FORMATS[options.output_format](findings))
         stream.flush()
-
-
-def _print_diffs(results: Sequence[Result]) -> None:
-    for result in results:
-        patch = formats.diff(str(result.job.path), *result.change) if result.change else b""
-        if sys.stdout.isatty():
-            sys.stdout.writelines(
-                printable(line.decode(errors="replace").expandtabs()) + "\n" for line in patch.splitlines()
-            )
-        else:
-            sys.stdout.buffer.write(patch)
-    sys.stdout.flush()
 
 
 def _summary(results: Sequence[Result], resolver: Resolver, options: argparse.Namespace) -> Iterator[str]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 import collections
 import difflib
 import json
+import sys
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tf_lint.cli.terminal import printable, short_path
 from tf_lint.findings import Finding, Location
@@ -100,6 +101,17 @@ def diff(filename: str, old: bytes, new: bytes) -> bytes:
     name = printable(short_path(filename)).encode(errors="surrogateescape")
     lines = difflib.diff_bytes(difflib.unified_diff, _lines(old), _lines(new), name, name)
     return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
+
+
+def print_diffs(changes: Iterable[tuple[str, bytes, bytes]]) -> None:
+    for change in changes:
+        patch = diff(*change)
+        if sys.stdout.isatty():
+            lines = patch.splitlines()
+            sys.stdout.writelines(printable(line.decode(errors="replace").expandtabs()) + "\n" for line in lines)
+        else:
+            sys.stdout.buffer.write(patch)
+    sys.stdout.flush()
 
 
 def _lines(data: bytes) -> list[bytes]:

@@ -9,7 +9,8 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from tf_lint.cli import check, rule, shapes
+from tf_lint.api.releases import NEWEST
+from tf_lint.cli import check, migrate, rule, shapes
 from tf_lint.cli.formats import FORMATS
 from tf_lint.cli.terminal import say
 from tf_lint.project.config import read_patterns, read_release, read_selectors
@@ -53,6 +54,10 @@ def _add_project_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--target-version", type=_reading(read_release), metavar="X.Y", help="the TensorFlow release to check for")
     add("--stdin-filename", metavar="PATH", help="read standard input, as the content of this file")
+    _add_settings_options(parser)
+
+
+def _add_settings_options(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--config", metavar="FILE", help="use this pyproject.toml or setup.cfg for every file")
     source.add_argument("--isolated", action="store_true", help="ignore settings, requirements and what is installed")
@@ -68,16 +73,36 @@ def _add_check_options(parser: argparse.ArgumentParser) -> None:
                          ("ignore", "do not report these")):
         add(f"--{option}", type=_reading(read_selectors), action="extend", metavar="RULES",
             help=f"{text}: codes, prefixes or names, with commas between")
+    add("--output-format", choices=list(FORMATS), default="full", help="how to print the findings (default: full)")
+    add("--statistics", action="store_true", help="print the number of findings for each rule instead")
+    add("--exit-zero", action="store_true", help="exit with 0 even if there are findings")
+    add("--no-cache", action="store_true", help="read and write no cache (there is none so far)")
+    _add_batch_options(parser)
+
+
+def _add_batch_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     add("--exclude", type=read_patterns, action="extend", metavar="PATTERNS", help="skip these files and folders")
     add("--extend-exclude", type=read_patterns, action="extend", metavar="PATTERNS",
         help="skip these besides those of the settings")
     add("--respect-gitignore", action=argparse.BooleanOptionalAction, help="skip what Git ignores (the default)")
-    add("--output-format", choices=list(FORMATS), default="full", help="how to print the findings (default: full)")
-    add("--statistics", action="store_true", help="print the number of findings for each rule instead")
     add("-j", "--jobs", type=_reading(_count), default=0, metavar="N", help="processes to use (default: one a core)")
-    add("--exit-zero", action="store_true", help="exit with 0 even if there are findings")
-    add("--no-cache", action="store_true", help="read and write no cache (there is none so far)")
     add("-q", "--quiet", action="store_true", help="print no progress and no summary")
+
+
+def _add_migrate_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="the files or folders of the project (default: .)")
+    add("--from", dest="source", required=True, type=_reading(read_release), metavar="X.Y",
+        help="the TensorFlow release that the code runs on")
+    add("--to", default=str(NEWEST), type=_reading(read_release), metavar="X.Y",
+        help=f"the release to move it to (default: {NEWEST})")
+    add("--keras", choices=["auto", "legacy"], default="auto",
+        help="auto moves to Keras 3 where the code allows; legacy stays with Keras 2, through tf-keras")
+    add("--diff", action="store_true", help="show the changes as a diff, and change nothing")
+    add("--output-format", choices=["text", "json"], default="text", help="how to print the report (default: text)")
+    _add_batch_options(parser)
+    _add_settings_options(parser)
 
 
 def _parser() -> _Parser:
@@ -93,6 +118,10 @@ def _parser() -> _Parser:
     _add_check_options(checking)
     _add_project_options(checking)
     checking.set_defaults(run=check.run)
+
+    migrating = commands.add_parser("migrate", help="rewrite a project in place for a later release")
+    _add_migrate_options(migrating)
+    migrating.set_defaults(run=migrate.run)
 
     showing = commands.add_parser("shapes", help="show a file with the dtype and shape beside each assignment")
     showing.add_argument("file", metavar="FILE", help="or - for standard input")

@@ -40,7 +40,7 @@ def with_progress(results: Iterable[T], total: int) -> Iterator[T]:
         for done, result in enumerate(results, 1):
             if time.monotonic() - shown > 0.1:
                 shown = time.monotonic()
-                print(f"\rChecked {done:,} of {counted(total, 'file')}", end="", file=sys.stderr, flush=True)
+                print(f"\rDone with {done:,} of {counted(total, 'file')}", end="", file=sys.stderr, flush=True)
             yield result
     finally:
         print("\r\x1b[K", end="", file=sys.stderr, flush=True)

@@ -10,10 +10,10 @@ _BIND_TIGHTLY = (cst.Name, cst.Attribute, cst.Call, cst.Subscript, cst.List, cst
 
 
 class Expression:
-    def __init__(self, tree: Tree, node: cst.BaseExpression) -> None:
+    def __init__(self, tree: Tree, node: cst.BaseExpression, parentheses: bool = True) -> None:
         self.tree = tree
         self.node = node
-        self.span = tree.span(node, parentheses=True)
+        self.span = tree.span(node, parentheses)
 
     @property
     def text(self) -> str:
@@ -31,7 +31,19 @@ class Expression:
 
     def wrap(self, before: str, after: str) -> list[Patch]:
         start, end = self.span
-        return [Patch(start, start, before), Patch(end, end, after)]
+        before = before and separated(self.tree.source.text, start, before)
+        return [patch for patch in (Patch(start, start, before), Patch(end, end, after)) if patch.content]
+
+    def fill(self, template: str) -> list[Patch]:
+        """Put it in the place of the template's `{}`, or with none replace it."""
+        if "{}" not in template:
+            return self.replace(template)
+        before, after = template.split("{}")
+        enclosed = before.rstrip().endswith(("(", "[", ",", ":")) and after[:1] in ("", ")", "]", ",")
+        if enclosed or self.node.lpar or isinstance(self.node, (*_BIND_TIGHTLY, cst.Dict, cst.SimpleString)) or (
+                isinstance(self.node, cst.BaseNumber) and not after):
+            return self.wrap(before, after)
+        return self.wrap(before + "(", ")" + after)
 
     def append(self, suffix: str) -> list[Patch]:
         """Add a subscript or a method call."""

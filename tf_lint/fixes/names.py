@@ -1,19 +1,28 @@
 """Spelling a library's names as the file does, with an import where it has none."""
 from __future__ import annotations
 
+import functools
+import re
 from collections.abc import Mapping
 
 import libcst as cst
 
+from tf_lint.analysis.summary import dotted_name, last_name, words_in
+from tf_lint.api.changes.helpers import helpers
+from tf_lint.api.rewrite import NAME_IN_TEMPLATE
+from tf_lint.api.successors import changed_in_version_2, exists
+from tf_lint.api.surveys import UNSURVEYED
 from tf_lint.api.table import Table
 from tf_lint.fixes.patches import Patch, Withheld
 from tf_lint.source.tree import Tree
-from tf_lint.values.base import Value
+from tf_lint.values.base import UNKNOWN, Value
 from tf_lint.values.callables import Symbol
 from tf_lint.values.containers import Dict, List, NamedTupleClass, Seq, Tuple, members
 from tf_lint.values.dtypes import DType
 
-_PACKAGES = {"tf": "tensorflow", "np": "numpy"}
+_PACKAGES = {"tf": "tensorflow", "np": "numpy", "tf_slim": "tf_slim", "keras": "keras", "tf_keras": "tf_keras"}
+_V1 = "tf.compat.v1"
+_SWITCHES = frozenset({"disable_v2_behavior", "disable_eager_execution", "enable_eager_execution"})
 
 
 class Names:
@@ -22,55 +31,114 @@ class Names:
         self.table = table
         self.scope = scope
         self.place = place
-        self.imports: set[Patch] = set()
-        """What the names that were handed out need."""
+        self.additions: set[Patch] = set()
+        """The imports and definitions that the names which were handed out need."""
 
     def spell(self, path: str) -> str:
-        """A dotted name that starts with `tf`, the version 2 namespace, or with `np`."""
+        """A dotted name that starts with `tf`, the version 2 namespace, or with another key of `_PACKAGES`."""
         root, *parts = path.split(".")
         symbols = {name: value.name for name, value in self.scope.items() if type(value) is Symbol}
-        if root == "np":
+        if root == "tf_slim":
+            found = [".".join((name, *parts)) for name in self._imported_as(root)]
+        elif root == "np":
             found = [".".join((name, *parts)) for name, symbol in symbols.items() if symbol == root]
         else:
             found = self._routes(symbols, path)
-        return found[0] if found else ".".join((self._import(root), *parts))
+        if found:
+            return found[0]
+        if path.startswith("tf.keras.") and self.table.resolve(path[3:]) == self.table.resolve(path) and any(
+                dotted_name(getattr(one, "module", None)).partition(".")[0] == "keras" for one in self._imports()):
+            root, *parts = parts  # The file gets its Keras from that package.
+        return ".".join((self._import(root), *parts))
+
+    def fill(self, template: str) -> str:
+        return NAME_IN_TEMPLATE.sub(lambda match: self.spell(match[1]), template)
+
+    def helper(self, name: str) -> str:
+        """The name of a definition that the file has, or gets after its imports."""
+        text, source = helpers()[name], self.tree.source
+        if name in self.scope:
+            if NAME_IN_TEMPLATE.split(text.splitlines()[0])[0] not in source.text:  # The program's own.
+                raise Withheld
+            return name
+        at_top = {last_name(alias.asname.name) if alias.asname else dotted_name(alias.name).partition(".")[0]
+                  for statement in self._imports() if not isinstance(statement.names, cst.ImportStar)
+                  for alias in statement.names}
+        local = set(re.findall(r"\w+", NAME_IN_TEMPLATE.sub("", text)))
+        outer = Names(self.tree, self.table, {
+            key: value if key in at_top - local else UNKNOWN for key, value in self.scope.items()}, self.place)
+        lines = [re.sub(r"^(    )+", lambda match: self.tree.module.default_indent * (len(match[0]) // 4), line)
+                 for line in outer.fill(text).splitlines()]
+        row = first = source.location(self._after_imports(skipping_switches=True)).row
+        while row < len(source.row_starts) and not source.line(row).strip():
+            row += 1
+        offset = source.row_starts[row - 1]
+        self.additions |= {*outer.additions, Patch(offset, offset, source.newline.join([*lines, "", "", ""]))}
+        if row - first < 2:
+            self.additions.add(Patch(offset, offset, source.newline * (2 - row + first)))
+        return name
+
+    def _imported_as(self, package: str) -> list[str]:
+        return [last_name(alias.asname.name) if alias.asname else package for statement in self._imports()
+                if isinstance(statement, cst.Import) for alias in statement.names if dotted_name(alias.name) == package]
 
     def _routes(self, symbols: Mapping[str, str], path: str) -> list[str]:
-        target, parts = self.table.resolve(path), path.split(".")[1:]
+        """The ways to the name from what the file has imported, best first."""
+        table, (root, *parts) = self.table, path.split(".")
+        target = table.resolve(path)
+        if target in (None, UNSURVEYED) and exists(table, path) and parts:  # Such as `app.flags`.
+            return [f"{route}.{parts[-1]}" for route in self._routes(symbols, path.rpartition(".")[0])]
         if target is None:
             raise Withheld
+        same = {target}
+        if root == "tf" and "keras" not in path and not path.startswith(_V1) and not changed_in_version_2(table, path):
+            same.add(table.resolve(_V1 + path[2:]) or target)
         routes = []
         for name, symbol in symbols.items():
-            for skipped in range(len(parts) + 1) if not symbol.startswith("tf.python") else ():
-                reached: str | None = symbol
-                for part in parts[skipped:]:
-                    reached = reached and self.table.member(reached, part)
-                if reached == target:
+            is_root = symbol in ("tf", _V1)
+            ways = [parts[skipped:] for skipped in range(len(parts) + 1)
+                    if not is_root or parts[:skipped] in ([], ["compat", "v1"])]
+            for way in [*ways, *[["compat", "v2", *parts]] * is_root] if not symbol.startswith("tf.python") else ():
+                if functools.reduce(lambda owner, part: table.member(owner, part) or "", way, symbol) in same:
                     # On version 1, only the long way through `compat.v1` will still work after an upgrade.
-                    length = skipped if self.table.release.major == 1 else -skipped
-                    routes.append((symbol not in ("tf", "tf.compat.v1"), length, ".".join((name, *parts[skipped:]))))
+                    length = -len(way) if table.release.major == 1 else len(way)
+                    routes.append(("v2" in way, not is_root and "keras" not in path, length, ".".join((name, *way))))
         return [route for *_, route in sorted(routes)]
+
+    @functools.cached_property
+    def _lines_before(self) -> list[cst.SimpleStatementLine | cst.BaseCompoundStatement]:
+        """The module's statements up to the one that holds the place."""
+        start = self.tree.span(self.place).start
+        return [line for line in self.tree.module.body if self.tree.span(line).start <= start] or [
+            self.tree.module.body[0]
+        ]
+
+    def _imports(self) -> list[cst.Import | cst.ImportFrom]:
+        return [part for line in self._lines_before[:-1] if isinstance(line, cst.SimpleStatementLine)
+                for part in line.body if isinstance(part, (cst.Import, cst.ImportFrom))]
+
+    def _after_imports(self, skipping_switches: bool = False) -> int:
+        """After the others, since the program may set the environment up before them."""
+        source, before, imports = self.tree.source, self._lines_before, self._imports()
+        if imports:
+            index = before.index(_line_of(before, imports[-1]))
+            while skipping_switches and index + 2 < len(before) and _SWITCHES & words_in(before[index + 1]) and (
+                    isinstance(before[index + 1], cst.SimpleStatementLine)):
+                index += 1
+            return source.row_starts[source.location(self.tree.span(before[index]).end).row]
+        first = before[self.tree.module.get_docstring() is not None and len(before) > 1]
+        decorated = getattr(first, "decorators", None)
+        return source.row_starts[source.location(self.tree.span(decorated[0] if decorated else first).start).row - 1]
 
     def _import(self, alias: str) -> str:
         package = _PACKAGES[alias]
-        start = self.tree.span(self.place).start
-        before = [line for line in self.tree.module.body if self.tree.span(line).start <= start]
-        imports = [part for line in before[:-1] if isinstance(line, cst.SimpleStatementLine) for part in line.body
-                   if isinstance(part, (cst.Import, cst.ImportFrom))]
-        starred = any(isinstance(statement.names, cst.ImportStar) for statement in imports)
+        starred = alias != package and any(isinstance(statement.names, cst.ImportStar) for statement in self._imports())
         name = next((name for name in (alias, package, "_" + alias)[starred:] if name not in self.scope), None)
         if name is None:
             raise Withheld
-        source = self.tree.source
-        if imports:  # After the others, since the program may set the environment up before them.
-            row = source.location(self.tree.span(_line_of(before, imports[-1])).end).row + 1
-        else:
-            documented = self.tree.module.get_docstring() is not None and len(before) > 1
-            first = before[documented]
-            decorated = getattr(first, "decorators", None)
-            row = source.location(self.tree.span(decorated[0] if decorated else first).start).row
-        offset = source.row_starts[row - 1]
-        self.imports.add(Patch(offset, offset, f"import {package}{f' as {name}' * (name != package)}{source.newline}"))
+        offset = self._after_imports()
+        text = f"import {package}{f' as {name}' * (name != package)}{self.tree.source.newline}"
+        self.additions.add(Patch(offset, offset, text))
         return name
 
     def write_dtypes(self, structure: Value) -> str:
@@ -94,7 +162,9 @@ class Names:
         raise Withheld
 
 
-def _line_of(lines: list[cst.SimpleStatementLine | cst.BaseCompoundStatement], statement: cst.CSTNode) -> cst.CSTNode:
+def _line_of(
+    lines: list[cst.SimpleStatementLine | cst.BaseCompoundStatement], statement: cst.CSTNode
+) -> cst.SimpleStatementLine:
     return next(line for line in lines if isinstance(line, cst.SimpleStatementLine) and statement in line.body)
 
 

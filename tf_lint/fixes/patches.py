@@ -17,6 +17,9 @@ class Repair(NamedTuple):
     message: str
     patches: Sequence[Patch]
     safe: bool
+    caveat: str = ""
+    review: bool = False
+    """Whether the caveat is one for a person to decide on."""
 
 
 class Withheld(Exception):

@@ -1,15 +1,24 @@
 """Writes the repairs that models propose."""
 from __future__ import annotations
 
+import ast
+import os
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import libcst as cst
 
+from tf_lint.api.table import Keras
+from tf_lint.fixes import imports, keras_graphs, rewriting, switches
 from tf_lint.fixes.patches import Patch, Repair, Withheld
 from tf_lint.models.conversion import is_float
-from tf_lint.models.remedies import AddBatchAxis, Cast, FloorDivision, Remedy, Respell, SetArgument
+from tf_lint.models.remedies import (
+    AddBatchAxis, Cast, FloorDivision, MoveToInput, NewEnding, Remedy, Renaming, Respell, Rewriting, SetArgument,
+    SwitchOffEagerExecution, SwitchOnTfKeras, WrapInLambda)
+from tf_lint.source.syntax import parse_quietly
 from tf_lint.source.tree import Span
+from tf_lint.values.callables import Symbol
 
 if TYPE_CHECKING:
     from tf_lint.fixes.site import Site
@@ -26,7 +35,8 @@ def write(remedy: Remedy | None, site: Site) -> Repair | None:
         return Repair(f"pass `{remedy.parameter}={remedy.text}`", patches, safe=False)
     if isinstance(remedy, FloorDivision):
         return _floor_division(remedy, site)
-    return _respell(remedy, site) if isinstance(remedy, Respell) else None
+    write_it = _WRITERS.get(type(remedy))
+    return write_it(remedy, site) if write_it else None
 
 
 def _floor_division(remedy: FloorDivision, site: Site) -> Repair:
@@ -50,7 +60,50 @@ def _respell(remedy: Respell, site: Site) -> Repair:
     if not isinstance(node, (cst.SimpleString, cst.Attribute)) or node not in site.tree:
         raise Withheld
     start, end = site.tree.span(node.attr if isinstance(node, cst.Attribute) else node)
-    word = re.compile(rf"\b{remedy.old}\b").search(site.tree.source.text, start, end)
+    word = re.compile(rf"\b{re.escape(remedy.old)}\b").search(site.tree.source.text, start, end)
     if word is None:
         raise Withheld
-    return Repair(f"use `{remedy.new}`", [Patch(*word.span(), remedy.new)], safe=False)
+    return Repair(f"use `{remedy.new}`", [Patch(*word.span(), remedy.new)], remedy.safe)
+
+
+def _new_ending(remedy: NewEnding, site: Site) -> Repair:
+    node = remedy.origin
+    if not isinstance(node, (cst.SimpleString, cst.FormattedString)) or node not in site.tree:
+        raise Withheld
+    kept = len(os.path.commonprefix([remedy.old, remedy.new]))
+    end = site.tree.span(node).end - len(node.quote)
+    if not site.tree.source.text.endswith(remedy.old[kept:], 0, end):
+        raise Withheld
+    return Repair(f"make it `{remedy.new}`", [Patch(end - len(remedy.old[kept:]), end, remedy.new[kept:])], remedy.safe,
+                  "files that were saved under the old name need converting")
+
+
+def _as_ast(site: Site) -> ast.Module:
+    try:
+        return parse_quietly(site.tree.source.text)
+    except (SyntaxError, ValueError):  # Newer than the Python that runs us.
+        raise Withheld from None
+
+
+def _switch_on_tf_keras(remedy: SwitchOnTfKeras, site: Site) -> Repair:
+    module = _as_ast(site)
+    if site.table.keras is not Keras.BUNDLED or any("keras" in switches.packages_of(node) for node in ast.walk(module)):
+        raise Withheld  # The switch does nothing for `import keras`.
+    return Repair("switch tf-keras on", [switches.switch_on_tf_keras(site.tree.source, module)], False,
+                  "it needs the package tf-keras")
+
+
+def _switch_off_eager_execution(remedy: SwitchOffEagerExecution, site: Site) -> Repair:
+    line = site.names.spell("tf.compat.v1.disable_eager_execution") + "()"
+    if site.names.additions or not isinstance(site.fault.names.get(line.partition(".")[0]), Symbol):
+        raise Withheld
+    patch = switches.after_imports(site.tree.source, _as_ast(site), lambda node: line.partition(".")[0] in (
+        alias.asname or alias.name for alias in getattr(node, "names", ()) if isinstance(alias, ast.alias)), [line])
+    return Repair("switch eager execution off", [patch], safe=False)
+
+
+_WRITERS: dict[type, Callable[[Any, Site], Repair]] = {
+    Respell: _respell, NewEnding: _new_ending, Rewriting: rewriting.first_that_applies, Renaming: imports.rename,
+    WrapInLambda: keras_graphs.wrap_in_lambda, MoveToInput: keras_graphs.move_to_input,
+    SwitchOnTfKeras: _switch_on_tf_keras, SwitchOffEagerExecution: _switch_off_eager_execution,
+}

@@ -1,12 +1,13 @@
 """The place of a fault, as a rule's fix sees it."""
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import functools
+from collections.abc import Sequence
 
 import libcst as cst
 
-from tf_lint.analysis.facts import Fault, Visit
-from tf_lint.api.table import Table
+from tf_lint.analysis.facts import Facts, Fault, Visit
+from tf_lint.analysis.summary import children, descendants
 from tf_lint.fixes import remedies
 from tf_lint.fixes.arguments import Call, method_to_function
 from tf_lint.fixes.expressions import Expression
@@ -15,13 +16,51 @@ from tf_lint.fixes.patches import Patch, Repair, Withheld
 from tf_lint.source.tree import Tree
 
 
-class Site:
-    def __init__(self, tree: Tree, table: Table, fault: Fault, visits: Mapping[cst.CSTNode, Sequence[Visit]]) -> None:
+class File:
+    """What the sites of one file share."""
+
+    def __init__(self, tree: Tree, facts: Facts) -> None:
         self.tree = tree
-        self.table = table
+        self.facts = facts
+
+    @functools.cached_property
+    def parents(self) -> dict[cst.CSTNode, cst.CSTNode]:
+        return {child: node for node in descendants(self.tree.module) for child in (
+            node.names if isinstance(node, (cst.Import, cst.ImportFrom)) and not isinstance(node.names, cst.ImportStar)
+            else children(node))}
+
+    @functools.cached_property
+    def faults(self) -> dict[cst.CSTNode, list[Fault]]:
+        found: dict[cst.CSTNode, list[Fault]] = {}
+        for fault in self.facts.faults:
+            found.setdefault(fault.visit.node, []).append(fault)
+        return found
+
+
+class Site:
+    def __init__(self, file: File, fault: Fault) -> None:
+        self.file = file
+        self.tree = file.tree
+        self.table = file.facts.table
         self.fault = fault
-        self.visits = visits
-        self.names = Names(tree, table, fault.names, fault.visit.node)
+        self.visits = file.facts.visits
+        self.names = Names(self.tree, self.table, fault.names, fault.visit.node)
+
+    def parent_of(self, node: cst.CSTNode) -> cst.CSTNode:
+        return self.file.parents.get(node, self.tree.module)
+
+    def faults_at(self, node: cst.CSTNode) -> Sequence[Fault]:
+        return self.file.faults.get(node, ())
+
+    def exports(self, name: str) -> bool:
+        """Whether other modules may want a name that this one imports and does not use."""
+        return name in self.file.facts.exported or self.tree.source.filename.endswith("__init__.py") or any(
+            type(node) is cst.SimpleString and node.raw_value == name for node in self.file.parents)
+
+    def replace(self, node: cst.CSTNode, text: str) -> list[Patch]:
+        if self.tree.has_comment(self.tree.span(node)):
+            raise Withheld
+        return [Patch(*self.tree.span(node), text)]
 
     def remedy(self) -> Repair | None:
         """The repair that the model proposes."""

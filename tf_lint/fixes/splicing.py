@@ -12,27 +12,42 @@ from tf_lint.source.text import Source
 def splice(source: Source, findings: Iterable[Finding]) -> tuple[str, list[Finding]]:
     """The new text, and the findings that it fixes. A fix that touches an earlier one's edit is left out."""
     chosen: list[Patch] = []
+    taken: set[Patch] = set()
     applied = []
     for finding in findings:
         patches = [Patch(source.offset(edit.location), source.offset(edit.end_location), edit.content)
                    for edit in (finding.fix.edits if finding.fix else ())]
-        new = [patch for patch in patches if patch not in _around(chosen, patch)]  # Several may add one import.
-        if new and not any(patch.start <= other.end and other.start <= patch.end
-                           for patch in new for other in _around(chosen, patch)):
+        new = [patch for patch in patches if patch not in taken]  # Several may add one import.
+        if patches and not any(_clash(source, patch, other) for patch in new for other in _around(chosen, patch)):
+            taken.update(new)
             for patch in new:
-                bisect.insort(chosen, patch, key=_place)
+                bisect.insort(chosen, patch, key=in_order)
             applied.append(finding)
+    return patched(source.text, chosen), applied
+
+
+def patched(text: str, patches: Iterable[Patch]) -> str:
+    """The patches are in order, and do not overlap."""
     parts, position = list[str](), 0
-    for patch in chosen:
-        parts += source.text[position:patch.start], patch.content
+    for patch in patches:
+        parts += text[position:patch.start], patch.content
         position = patch.end
-    return "".join([*parts, source.text[position:]]), applied
+    return "".join([*parts, text[position:]])
+
+
+def _clash(source: Source, first: Patch, second: Patch) -> bool:
+    """Whole lines can be added side by side, in any order."""
+    lines = all(one.start == one.end and one.content.endswith(source.newline) for one in (first, second))
+    return first.start <= second.end and second.start <= first.end and not lines
 
 
 def _around(chosen: list[Patch], patch: Patch) -> list[Patch]:
-    index = bisect.bisect_left(chosen, _place(patch), key=_place)
+    index = bisect.bisect_left(chosen, in_order(patch), key=in_order)
     return chosen[max(index - 1, 0):index + 2]
 
 
-def _place(patch: Patch) -> tuple[int, int]:
-    return patch.start, patch.end
+def in_order(patch: Patch) -> tuple[int, int, int]:
+    """Of the lines that are added in one place, imports come first, and then the gap before definitions."""
+    is_line = patch.content.endswith(("\n", "\r"))
+    return patch.start, patch.end, 0 if is_line and patch.content.startswith("import ") else 1 if is_line and (
+        patch.content.isspace()) else 2

@@ -7,9 +7,10 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
-from tf_lint.api.releases import FIRST_WITH_KERAS_3
-from tf_lint.api.table import Table
+from tf_lint.api.releases import FIRST_WITH_KERAS_3, Release
+from tf_lint.api.table import Keras, Table, table_for
 from tf_lint.models.violations import Violation
+from tf_lint.settings import Migration
 from tf_lint.values.base import Holder, Value
 from tf_lint.values.callables import Arguments
 from tf_lint.values.containers import Container, Items, Use
@@ -36,6 +37,7 @@ class Switches:
     reuses_variables: bool
     initializes_by_hand: bool
     standalone_keras: bool
+    patches_libraries: bool
     keras: frozenset[int]
     """The generations of Keras that may be in use: 1 is that of TensorFlow 1, which builds graphs."""
 
@@ -55,11 +57,17 @@ class Switches:
             named("reuse", "reuse_variables", "AUTO_REUSE", "make_template"),
             named("assign", "initialized_value", "load", "control_dependencies"),
             named("import keras"),
+            named("import as tensorflow"),
             _generations(table, keras, named),
         )
 
     def only_keras(self, *generations: int) -> bool:
         return self.keras.issubset(generations)
+
+    def table_for(self, release: Release, chosen: int | None) -> Table:
+        """Only the setting makes tf-keras certain: the code may switch it on too late, or not always."""
+        certain = chosen == 2 and 3 not in self.keras
+        return table_for(release, Keras.BUNDLED if 2 not in self.keras else Keras.TF_KERAS if certain else Keras.EITHER)
 
     @property
     def traced_mode(self) -> Mode:
@@ -69,12 +77,12 @@ class Switches:
 def _generations(table: Table, chosen: int | None, named: Callable[..., bool]) -> frozenset[int]:
     if table.release.major == 1:
         return frozenset({1})
+    # Keras 2 grew out of the older one bit by bit, and goes back to its ways without eager execution.
+    legacy = frozenset({1, 2} if not table.modern or named("disable_v2_behavior", "disable_eager_execution") else {2})
     if table.release < FIRST_WITH_KERAS_3:
-        # Keras 2 grew out of the older one bit by bit, and goes back to its ways without eager execution.
-        older = table.neighbours[0].major == 1 or named("disable_v2_behavior", "disable_eager_execution")
-        return frozenset({1, 2} if older else {2})
+        return legacy
     if named("TF_USE_LEGACY_KERAS") or chosen == 2 or named("tf_keras"):
-        return frozenset({2, 3} if named("import keras") or named("tf_keras") and named("keras") else {2})
+        return legacy | {3} if named("import keras") or named("tf_keras") and named("keras") else legacy
     return frozenset({3})
 
 
@@ -88,6 +96,31 @@ class Context(Protocol):
     """Whether the program has begun a graph that runs later."""
     began: int
     """When the code that is being checked started. Older objects may have been changed by code that we never see."""
+    migration: Migration | None
+    saved_paths: dict[str, str]
+    """The new ending for each path that Keras 3 refuses to save to."""
+    loaded_paths: set[str]
+
+    def mentions(self, word: str) -> bool:
+        """Whether the file, or in a migration the program, uses this attribute, keyword or function."""
+
+    def defines(self, name: str) -> bool:
+        """Whether it has a function, or sets an attribute, of this name."""
+
+    @property
+    def called_name(self) -> str:
+        """The last name in the call that is being evaluated, for aliases that were once different objects."""
+
+    @property
+    def runs_eagerly(self) -> bool:
+        """Certainly, so that no other module can have switched that off."""
+
+    @property
+    def has_version_2_behavior(self) -> bool:
+        """Whether nothing suggests that another module has switched it off."""
+
+    def doubt_defaults(self) -> None:
+        """From here on, the program may run with the behaviour of version 1."""
 
     @property
     def place(self) -> object:

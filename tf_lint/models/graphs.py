@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from tf_lint.api.signature import BindError
 from tf_lint.models.context import Context, Mode
 from tf_lint.models.violations import Note, Suspect, Violation
-from tf_lint.values.base import UNKNOWN, Unsure, Value, clock
+from tf_lint.values.base import UNKNOWN, Unknown, Unsure, Value, clock
 from tf_lint.values.callables import Arguments
 from tf_lint.values.containers import AnySequence, Container, Dict, Entries, List, Repeated, Seq, Tuple, members
 from tf_lint.values.graphs import Needs, Step, Substitution, Variables
+from tf_lint.values.keras import KerasValue
 from tf_lint.values.structure import NEST
 from tf_lint.values.tensors import Tensor
 
@@ -185,3 +186,13 @@ def suspect(ctx: Context, warning: Suspect) -> None:
     """Warn where the code is written. Replaying it with a batch of one would look wrong for no reason."""
     if not is_replaying(ctx):
         ctx.report(warning)
+
+
+def staying_symbolic(ctx: Context, operate: Callable[[], Value]) -> Value:
+    """What Keras 3 makes of a Keras tensor is one too, however little else is known of it."""
+    start = next(clock)
+    result = operate()
+    for tensor in tensors_in([result]):
+        if not tensor.symbolic and tensor.born > start:
+            source(ctx, tensor).symbolic = tensor.promotes = True
+    return KerasValue() if isinstance(result, Unknown) else result

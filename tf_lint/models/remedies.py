@@ -1,8 +1,11 @@
 """The repairs that a model can propose, in terms of values and their origins. `fixes/remedies.py` writes them."""
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tf_lint.api.rewrite import Rewrite
+from tf_lint.api.signature import Signature
 from tf_lint.values.base import Value
 
 
@@ -41,3 +44,53 @@ class Respell(Remedy):
     origin: object
     old: str
     new: str
+    safe: bool = False
+
+
+@dataclass
+class NewEnding(Respell):
+    """Replace the end of a string."""
+
+
+class AsWritten(Remedy):
+    """One that holds only where the library gets a call's arguments as they are written."""
+
+
+@dataclass
+class Rewriting(AsWritten):
+    """The first of the rewrites that the code allows, at a call or a member."""
+
+    rewrites: Sequence[Rewrite]
+    old: Signature | None
+    new: Signature | None
+    """Where a rewrite names no other function."""
+
+
+@dataclass
+class Renaming(Rewriting):
+    """The same at a library's name, which may stand in an import."""
+
+    path: str
+    argument_scopes: bool = False
+
+
+@dataclass
+class WrapInLambda(Rewriting):
+    """Where no rewrite applies, the call moves into a `Lambda` layer."""
+
+    gives_shape: bool
+
+
+@dataclass
+class MoveToInput(AsWritten):
+    """What a layer says of its input becomes a `keras.Input` before it."""
+
+    signature: Signature
+
+
+class SwitchOnTfKeras(Remedy):
+    pass
+
+
+class SwitchOffEagerExecution(Remedy):
+    pass

@@ -20,13 +20,15 @@ def about(value: Value, subject: str) -> Note:
 
 
 class Violation(Exception):
-    raises: ClassVar[frozenset[str]] = frozenset({
+    raises: frozenset[str] = frozenset({
         "TypeError", "ValueError", "LookupError", "IndexError", "KeyError",
         "OpError", "InvalidArgumentError", "UnknownError", "InternalError"})
     """The exceptions, with their bases, that an `except` might name to catch it."""
     concerns_api: ClassVar[bool] = False
     """Whether it depends on the release, so that any version test around it may be its guard."""
-    depends_on_order: ClassVar[bool] = False
+    concerns_values: ClassVar[bool] = False
+    """For one that concerns the API, whether a test on the values may rule it out too."""
+    depends_on_order = False
     """Whether it holds only if the code runs after the whole module has."""
     api: str | None = None
     """The library function whose model raised it."""

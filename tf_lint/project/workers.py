@@ -6,23 +6,34 @@ import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from typing import Generic, Protocol, TypeVar
 
-from tf_lint.project import jobs
-from tf_lint.project.jobs import Job, Result
-from tf_lint.source.problems import InternalError
+from tf_lint.source.problems import InternalError, SourceProblem
+
+
+class _OnFile(Protocol):
+    @property
+    def path(self) -> Path:
+        ...
+
+
+Job = TypeVar("Job", bound=_OnFile)
+Result = TypeVar("Result")
 
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run_all(todo: Sequence[Job], count: int, work: Callable[[Job], Result] = jobs.run) -> Iterator[Result]:
-    """The results as they come."""
+def run_all(todo: Sequence[Job], count: int, work: Callable[[Job], Result],
+            failed: Callable[[Job, SourceProblem], Result]) -> Iterator[Result]:
+    """The results as they come. `failed` makes that of a job whose process died."""
     if count <= 1 or len(todo) <= 1:
         yield from map(work, todo)
         return
     pending = sorted(todo, key=_size)  # The largest first, so that the workers finish together.
-    busy: dict[object, _Worker] = {}
+    busy: dict[object, _Worker[Job, Result]] = {}
     try:
         while pending or busy:
             while pending and len(busy) < count:
@@ -31,7 +42,7 @@ def run_all(todo: Sequence[Job], count: int, work: Callable[[Job], Result] = job
                 worker.give(pending.pop())
             for connection in wait([worker.connection for worker in busy.values()]):
                 worker = busy[connection]
-                result = worker.result()
+                result = worker.result(failed)
                 if pending and worker.process.is_alive():
                     worker.give(pending.pop())
                 else:
@@ -42,14 +53,14 @@ def run_all(todo: Sequence[Job], count: int, work: Callable[[Job], Result] = job
             worker.stop()
 
 
-def _size(job: Job) -> int:
+def _size(job: _OnFile) -> int:
     try:
         return job.path.stat().st_size
     except OSError:
         return 0
 
 
-class _Worker:
+class _Worker(Generic[Job, Result]):
     job: Job
 
     def __init__(self, work: Callable[[Job], Result]) -> None:
@@ -65,14 +76,14 @@ class _Worker:
         except OSError:
             pass  # It is dead, which `result` will report.
 
-    def result(self) -> Result:
+    def result(self, failed: Callable[[Job, SourceProblem], Result]) -> Result:
         try:
             result: Result = self.connection.recv()
         except (EOFError, OSError):
             self.process.join()
             code = self.process.exitcode or 0
             how = f"was killed by signal {-code}" if code < 0 else f"exited with status {code}"
-            return jobs.failed(self.job, InternalError(f"the process that was checking this file {how}"))
+            return failed(self.job, InternalError(f"the process that was checking this file {how}"))
         return result
 
     def stop(self) -> None:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 import libcst as cst
 
 from tf_lint.analysis.facts import Facts, Fault, Visit
-from tf_lint.api.table import Table
 from tf_lint.findings import Edit, Finding, Fix, Location, Related
 from tf_lint.fixes.patches import Repair, Withheld
-from tf_lint.fixes.site import Site
+from tf_lint.fixes.site import File, Site
+from tf_lint.fixes.splicing import in_order
 from tf_lint.models.violations import Note, Suspect
 from tf_lint.rules.catalog import rule_for
 from tf_lint.rules.rule import Rule
@@ -20,7 +20,7 @@ MAX_RELATED = 8
 _MAX_CALLERS = 4
 
 
-def report(facts: Facts, tree: Tree, table: Table, settings: Settings) -> list[Finding]:
+def report(facts: Facts, tree: Tree, settings: Settings) -> list[Finding]:
     groups: dict[tuple[object, type], list[Fault]] = {}
     for fault in facts.faults:
         violation = fault.violation
@@ -28,7 +28,7 @@ def report(facts: Facts, tree: Tree, table: Table, settings: Settings) -> list[F
         if settings.enables(rule.code, rule.name):
             place = violation.cause.origin if violation.cause else fault.visit.node
             groups.setdefault((place, violation.topic()), []).append(fault)
-    reporter = _Reporter(tree, table, facts)
+    reporter = _Reporter(tree, facts)
     findings = [reporter.finding(faults) for faults in groups.values()
                 if not isinstance(faults[0].violation, Suspect) or reporter.always_happens(faults)]
     return sorted(findings, key=lambda finding: finding.sort_key)
@@ -39,10 +39,10 @@ def _rule_of(fault: Fault) -> Rule:
 
 
 class _Reporter:
-    def __init__(self, tree: Tree, table: Table, facts: Facts) -> None:
+    def __init__(self, tree: Tree, facts: Facts) -> None:
         self.visits = facts.visits
         self.tree = tree
-        self.table = table
+        self.file = File(tree, facts)
         self.source = tree.source
 
     def always_happens(self, faults: Sequence[Fault]) -> bool:
@@ -84,10 +84,11 @@ class _Reporter:
         safe = first.safe and all(other and other.safe for other in others)
         edits = tuple(Edit(self.source.location(start), self.source.location(end), content)
                       for start, end, content in first.patches)
-        return Fix("safe" if safe else "unsafe", first.message, edits)
+        return Fix("safe" if safe else "unsafe", first.message, edits, first.caveat,
+                   first.review and bool(first.caveat))
 
     def _repair(self, fault: Fault) -> Repair | None:
-        fix, site = _rule_of(fault).fix, Site(self.tree, self.table, fault, self.visits)
+        fix, site = _rule_of(fault).fix, Site(self.file, fault)
         try:
             repair = fix(fault.violation, site) if fix else None
         except Withheld:
@@ -95,5 +96,7 @@ class _Reporter:
         if repair is None:
             return None
         # An import and an edit that start at one place stay in this order.
-        patches = sorted([*sorted(site.names.imports), *repair.patches], key=lambda patch: patch[:2])
+        patches = sorted(
+            [*sorted(site.names.additions), *repair.patches], key=in_order
+        )
         return repair._replace(patches=patches)

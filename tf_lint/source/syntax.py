@@ -24,12 +24,16 @@ class Python2Source(InvalidSyntax):
     pass
 
 
+def parse_quietly(text: str) -> ast.Module:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(text)
+
+
 def syntax_error(source: Source) -> InvalidSyntax | None:
     """What the running Python says is wrong with the text, if anything."""
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            ast.parse(source.text)
+        parse_quietly(source.text)
     except SyntaxError as error:
         location = Location(error.lineno or 1, max(error.offset or 1, 1))
         if _PYTHON_2.search(source.line(location.row)[:500]):

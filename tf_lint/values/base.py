@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from tf_lint.values.heap import Heap, Joiner
@@ -16,7 +16,17 @@ class Unsure(Exception):
     """Too little is known to go on. Whoever catches this answers Unknown."""
 
 
+class Ending(NamedTuple):
+    """The literal text that a string or a path ends with."""
+
+    text: str
+    origin: object
+    whole: bool
+    """Whether the name of the file starts within it."""
+
+
 class Value:
+    ending: Ending | None = None
     origin: object = None
     """Where the value was made. Only `analysis/` looks inside."""
     inert = False
@@ -97,14 +107,18 @@ class Opaque(Unknown):
         return child
 
 
-class Quotient(Unknown):
+class Kind(Unknown):
+    """An Unknown that is known to be of one kind. Models may declare its attributes."""
+
+    def join(self, other: Value, joiner: Joiner) -> Value | None:
+        return self if type(other) is type(self) and other.ending == self.ending else None
+
+
+class Quotient(Kind):
     """The result of `/` on unknown operands. Whatever else it is, it is not an integer."""
 
     def describe(self) -> str:
         return "the result of `/`"
-
-    def join(self, other: Value, joiner: Joiner) -> Value | None:
-        return self if isinstance(other, Quotient) else None
 
 
 class Typed(Value):
@@ -119,7 +133,9 @@ class Typed(Value):
         return self.kind.__name__
 
     def join(self, other: Value, joiner: Joiner) -> Value | None:
-        return self if isinstance(other, Typed) and other.kind is self.kind else None
+        if not isinstance(other, Typed) or other.kind is not self.kind:
+            return None
+        return self if self.ending in (None, other.ending) else Typed(self.kind)
 
 
 class Const(Typed):
@@ -161,6 +177,20 @@ def known_int(value: Value | None) -> int | None:
 
 def known_str(value: Value | None) -> str | None:
     return value.value if isinstance(value, Const) and isinstance(value.value, str) else None
+
+
+def ending_of(value: Value) -> Ending | None:
+    text = known_str(value)
+    return value.ending or (None if text is None else Ending(text, value.origin, whole=True))
+
+
+def ending_in(result: Value, ending: Ending | None) -> Value:
+    """Say how a string or a path that was just made ends."""
+    if ending is None or not ending.text:
+        return result
+    result = Kind() if isinstance(result, Unknown) else result
+    result.ending = ending
+    return result
 
 
 def int_value(number: int | None) -> Typed:

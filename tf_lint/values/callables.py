@@ -4,7 +4,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from tf_lint.values.base import Value
+from tf_lint.values.base import Kind, Value
 from tf_lint.values.heap import Joiner
 
 
@@ -25,14 +25,27 @@ class Arguments:
 class Symbol(Value):
     """A library's module, class or function: `tf.split` by its name in the tables, `np.zeros`, `builtins.len`."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, surveyed: bool = True) -> None:
         self.name = name
+        self.surveyed = surveyed
+        """False within a Keras that no table describes, for which `tf.keras` only stands in."""
 
     def describe(self) -> str:
         return self.name.removeprefix("builtins.")
 
     def join(self, other: Value, joiner: Joiner) -> Value | None:
         return self if isinstance(other, Symbol) and other.name == self.name else None
+
+
+class Gone(Kind):
+    """A module or a function that the target release lacks, and that each use has to replace in its own way."""
+
+    def __init__(self, path: str, is_module: bool = True) -> None:
+        self.path = path
+        self.is_module = is_module
+
+    def join(self, other: Value, joiner: Joiner) -> Value | None:
+        return self if isinstance(other, Gone) and other.path == self.path else None
 
 
 class Wrapper(Value):

@@ -127,6 +127,7 @@ class Seq(Container):
 
 class Tuple(Seq):
     items: Items = ()
+    is_keras_shape = False
 
     def __init__(self, items: Items, kind: NamedTupleClass | None = None) -> None:
         self.items = items

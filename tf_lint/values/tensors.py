@@ -4,7 +4,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from tf_lint.values.base import MISSING, Const, Holder, Unknown, Value, clock
+from tf_lint.values.base import MISSING, Const, Holder, Kind, Unknown, Value, clock
 from tf_lint.values.dtypes import DTypeName
 from tf_lint.values.heap import Heap, Joiner
 from tf_lint.values.shapes import MAX_RANK, Dim, Dims, Shape, join_shapes, show_shape, without_dynamic
@@ -166,6 +166,14 @@ def like(tensor: Shaped, dtype: DTypeName) -> Tensor:
 
 class Dimension(Const):
     """An item of a TensorShape: an int, or under version 1 behaviour an object that acts like one."""
+
+
+class PlainSize(Const):
+    """An item of a shape that is certainly a plain int or None."""
+
+
+class ShapeItem(Kind):
+    """An item of a shape of which nothing is known."""
 
 
 class OpenDimension(Unknown):

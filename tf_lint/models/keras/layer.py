@@ -10,6 +10,7 @@ from tf_lint.models.context import Context, Mode
 from tf_lint.models.conversion import as_dims, as_static_shape, refuse_floats
 from tf_lint.models.graphs import detached, replace_tensors, with_variables
 from tf_lint.models.registry import F, Model, attribute, each, method, model
+from tf_lint.models.releases.members import member_of_class, removed_member
 from tf_lint.models.remedies import SetArgument
 from tf_lint.models.suspicions import check_axis_has_choices
 from tf_lint.models.tensorflow.losses import normalized
@@ -18,7 +19,7 @@ from tf_lint.models.windows import channels_of
 from tf_lint.values import dtypes
 from tf_lint.values.base import (
     UNKNOWN, Const, Holder, Opaque, Unknown, Unsure, Value, int_value, is_none, known_int, known_str)
-from tf_lint.values.callables import Symbol
+from tf_lint.values.callables import Method, Symbol
 from tf_lint.values.containers import Container, Seq
 from tf_lint.values.graphs import Needs
 from tf_lint.values.shapes import Dynamic, Shape, conflict, new_symbol, prepend, size_of
@@ -96,7 +97,9 @@ def layer(names: str, *, functions: str = "", contrib: str = "", weighted: bool 
 
 @attribute(Layer, "*")
 def layer_attribute(ctx: Context, layer: Layer, name: str) -> Value:
-    return layer.config[name] if name in ("units", "filters") and name in layer.config else Opaque()
+    if name in ("units", "filters") and name in layer.config:
+        return layer.config[name]
+    return member_of_class(ctx, layer, layer.api, name) if layer.is_keras else Opaque()
 
 
 @method(Layer, "build", needs=Needs.NO_GRAPH)
@@ -107,7 +110,12 @@ def build_layer(ctx: Context, layer: Layer, /, *shapes: Value, **named: Value) -
     return Const(None)
 
 
-@method(Layer, "__call__ apply", needs=Needs.FIRST)
+@attribute(Layer, "apply")
+def apply_method(ctx: Context, layer: Layer, name: str) -> Value:
+    return layer.is_keras and removed_member(ctx, layer.api, name) or Method(Symbol("Layer.__call__"), layer)
+
+
+@method(Layer, "__call__", needs=Needs.FIRST)
 def call_layer(ctx: Context, layer: Layer, /, *arguments: Value, **keywords: Value) -> Value:
     if len(arguments) > len(layer.parameters):
         raise Unsure

@@ -4,6 +4,9 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterable, Sequence
 
+from tf_lint.api.changes.members import MODEL, SEQUENTIAL
+from tf_lint.api.releases import FIRST_WITH_KERAS_3
+from tf_lint.api.rewrite import Rewrite
 from tf_lint.models.checks import notes_on, show
 from tf_lint.models.context import Context, Mode
 from tf_lint.models.conversion import as_static_shape, as_tensor, refuse_floats
@@ -12,6 +15,8 @@ from tf_lint.models.keras.layer import Layer, declared_input
 from tf_lint.models.keras.subclassing import is_plain
 from tf_lint.models.parameters import DTypeArg, Text
 from tf_lint.models.registry import attribute, call_back, method, model
+from tf_lint.models.releases.changed_meaning import changed, crosses
+from tf_lint.models.releases.members import member_of_class
 from tf_lint.models.remedies import AddBatchAxis
 from tf_lint.models.tensorflow.static_shapes import int_shape
 from tf_lint.models.violations import ModelInput, Violation, about
@@ -40,7 +45,7 @@ class Network(Value, Holder):
 
     def forget(self, heap: Heap) -> Iterable[Value]:
         loss = self.slots.get("loss")
-        for name in ("loss",) if self.layers is None else ("loss", "outputs"):
+        for name in ("loss", "metrics") if self.layers is None else ("loss", "metrics", "outputs"):
             if self.slots.get(name) is not UNKNOWN:
                 heap.write(self, name, UNKNOWN)
         return filter(None, [self.layers, loss])
@@ -145,12 +150,23 @@ def network_attribute(ctx: Context, network: Network, name: str) -> Value:
     side, _, shapes = name.partition("_")
     if side in ("input", "output", "inputs", "outputs") and shapes in ("", "shape"):
         tensor = network.slots.get(side.rstrip("s") + "s")
+        if name in ("input", "output") and network.layers is not None and crosses(ctx, FIRST_WITH_KERAS_3):
+            fault = changed(
+                ctx, FIRST_WITH_KERAS_3, f"a Sequential has no `{name}` until it is called", f"use `{name}s`"
+            )
+            ctx.report(fault.rewritten(Rewrite(f".{name}s[0]")))
         if isinstance(tensor, Tensor):
             return int_shape(tensor) if shapes else List((tensor,)) if side.endswith("s") else tensor
-    elif name == "layers" and network.layers is not None and ctx.switches.only_keras(2, 3):
-        return List(network.layers.items)
+    elif (
+        name == "layers" and isinstance(getattr(network.layers, "items", None), tuple) and ctx.switches.only_keras(2, 3)
+    ):
+        return List(ctx.iterate(network.layers or UNKNOWN))
     elif name in ("pop", "compile_from_config", "loss") or name.startswith("_"):
         ctx.heap.escape([network])
+    else:
+        outputs = network.slots.get("outputs")
+        width = size_of(outputs.shape[-1]) if isinstance(outputs, Tensor) and outputs.shape else None
+        return member_of_class(ctx, network, MODEL if network.layers is None else SEQUENTIAL, name, width)
     return Opaque()
 
 

@@ -1,6 +1,7 @@
 """What the user's classes inherit from `tf.Module` and from Keras's `Layer` and `Model`."""
 from __future__ import annotations
 
+from tf_lint.api.changes.members import OPTIMIZER
 from tf_lint.api.signature import BindError
 from tf_lint.models.checks import notes_on
 from tf_lint.models.context import Context, Mode
@@ -9,13 +10,14 @@ from tf_lint.models.graphs import detached, replace_tensors, tensors_in
 from tf_lint.models.keras.core_layers import received
 from tf_lint.models.python.operators import truth
 from tf_lint.models.registry import call_back, each, inherited, library_constant
-from tf_lint.models.tensorflow.static_shapes import int_shape
+from tf_lint.models.tensorflow.static_shapes import keras_shape
 from tf_lint.models.violations import NotATensor
 from tf_lint.values import dtypes
 from tf_lint.values.base import UNKNOWN, Const, Detached, Opaque, Typed, Value, is_none, known_str
 from tf_lint.values.callables import Arguments
 from tf_lint.values.containers import Seq, Tuple, require_small
 from tf_lint.values.graphs import Needs
+from tf_lint.values.keras import KerasObject, KerasShape, TrainingFlag
 from tf_lint.values.shapes import without_dynamic
 from tf_lint.values.structure import NEST
 from tf_lint.values.tensors import Tensor, TensorShape, Variable
@@ -35,10 +37,15 @@ def leaves_attributes_alone(instance: Value, /, *arguments: Value, **options: Va
 @library_constant(
     *each("inherited tf.Module", "name variables trainable_variables"),
     *each(f"inherited {_LAYER}", "weights trainable_weights losses metrics dtype compute_dtype trainable"),
-    *each(f"inherited {_MODEL}", "optimizer compiled_loss compiled_metrics history"),
+    *each(f"inherited {_MODEL}", "compiled_loss compiled_metrics history"),
 )
 def detached_attribute(ctx: Context) -> Value:
     return Detached()
+
+
+@library_constant(f"inherited {_MODEL}.optimizer")
+def optimizer(ctx: Context) -> Value:
+    return KerasObject(OPTIMIZER)
 
 
 @inherited(_LAYER, "__init__")
@@ -88,7 +95,7 @@ def call_layer(ctx: Context, layer: Value, /, *arguments: Value, **keywords: Val
             return _stated_output(ctx, layer, inputs)
         # Keras itself may fill in the flag for training, and the masks.
         filled = {
-            name: UNKNOWN
+            name: TrainingFlag() if name == "training" else UNKNOWN
             for name in (parameters or ())[len(inputs) + 1:]
             if name == "training" or name.endswith("mask")
         }
@@ -116,9 +123,9 @@ def _received(tensor: Tensor, plain: bool) -> Tensor:
 
 def _shapes_of(ctx: Context, inputs: Value) -> Value:
     def shape_of(leaf: Value) -> Value:
-        if not isinstance(leaf, Tensor) or not (ctx.switches.only_keras(3) or ctx.switches.only_keras(1, 2)):
-            return UNKNOWN
-        return int_shape(leaf) if ctx.switches.only_keras(3) else TensorShape(leaf.shape)
+        if ctx.switches.only_keras(3):
+            return keras_shape(leaf) if isinstance(leaf, Tensor) else KerasShape()
+        return TensorShape(leaf.shape) if isinstance(leaf, Tensor) and ctx.switches.only_keras(1, 2) else UNKNOWN
 
     return NEST.map(shape_of, inputs)
 
@@ -126,7 +133,7 @@ def _shapes_of(ctx: Context, inputs: Value) -> Value:
 def _build(ctx: Context, layer: Value, inputs: Value) -> None:
     """A layer that unknown code has held may have been built there, for other shapes."""
     fresh = ctx.has_attribute(layer, _FLOAT)
-    call_back(ctx, ctx.attribute(layer, "build"), _shapes_of(ctx, inputs) if fresh else UNKNOWN)
+    call_back(ctx, ctx.attribute(layer, "build"), _shapes_of(ctx, inputs if fresh else UNKNOWN))
     ctx.set_attribute(layer, "built", Const(True))
 
 

@@ -14,10 +14,11 @@ from tf_lint.models.keras.networks import Network, run_network
 from tf_lint.models.registry import F, ApiName, call_back, inherited, method
 from tf_lint.models.tensorflow.data.elements import by_batch_size, handed_out
 from tf_lint.models.violations import ModelInput
-from tf_lint.values.base import UNKNOWN, Const, Holder, Opaque, Unsure, Value, is_none, known_int
+from tf_lint.values.base import UNKNOWN, Const, Holder, Opaque, Unsure, Value, is_none, known_int, known_str
 from tf_lint.values.containers import AnySequence, Container, Dict, Seq, Stream, Tuple, length_of, spell_out
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.graphs import Needs
+from tf_lint.values.keras import History
 from tf_lint.values.shapes import run_time_shape
 from tf_lint.values.structure import NEST
 from tf_lint.values.tensors import Array, Shaped, Tensor, same_values
@@ -43,10 +44,16 @@ def compile_(ctx: Context, target: Value, /, optimizer: Value | None = None, los
     chosen_loss = replace_tensors(loss or Const(None), lambda tensor: tensor)
     if isinstance(target, Network):
         ctx.heap.store(target, "loss", chosen_loss)
+        ctx.heap.store(target, "metrics", History(_metric_names(options.get("metrics", UNKNOWN))))
     else:
         ctx.set_attribute(target, _LOSS, chosen_loss)
     ctx.heap.escape(value for value in (*others, *options.values()) if not isinstance(value, Container))
     return Const(None)
+
+
+def _metric_names(metrics: Value) -> frozenset[str]:
+    names = [known_str(metric) or "" for metric in metrics.parts()] if isinstance(metrics, Seq) else []
+    return frozenset(names if all(names) else ())
 
 
 @_on_models("fit")
@@ -54,6 +61,7 @@ def fit(ctx: Context, target: Value, /, x: Value, y: Value | None = None, batch_
         *others: Value, validation_data: Value | None = None, validation_split: Value | None = None,
         **options: Value) -> Value:
     ctx.heap.escape(options.get("callbacks", UNKNOWN).parts())
+    history: Value = target.slots.get("metrics", UNKNOWN) if isinstance(target, Network) else History(frozenset())
     held_out = validation_split or Const(0)
     share = 1 - held_out.value if isinstance(held_out, Const) and held_out.kind in (int, float) else None
     partly = bool(others) or not is_none(options.get("steps_per_epoch"))
@@ -63,10 +71,10 @@ def fit(ctx: Context, target: Value, /, x: Value, y: Value | None = None, batch_
     elif isinstance(validation_data, (Dataset, Batches)):
         x, y = validation_data, None
     else:
-        return Opaque()
+        return history
     size = options.get("validation_batch_size", batch_size)
     _train(ctx, target, _batches(ctx, x, y, size, partly="validation_steps" in options), "test_step")
-    return Opaque()
+    return history
 
 
 @_on_models("evaluate")

@@ -8,21 +8,25 @@ from tf_lint.models.checks import dims_of, fits_into, mismatch, show
 from tf_lint.models.context import Context, Mode
 from tf_lint.models.conversion import as_array, dataset_as_array, range_length
 from tf_lint.models.inputs.images import Batches
+from tf_lint.models.keras.history import check_key
 from tf_lint.models.python.operators import same_kind, updated
 from tf_lint.models.tensorflow.data.elements import by_batch_size, elements_of, handed_out
 from tf_lint.models.tensorflow.operators import tensor_subscript
 from tf_lint.models.tensorflow.static_shapes import dimension
 from tf_lint.values import dtypes
-from tf_lint.values.base import UNKNOWN, Const, Typed, Unknown, Unsure, Value, constant, known_int
+from tf_lint.values.base import UNKNOWN, Const, Opaque, Typed, Unknown, Unsure, Value, constant, known_int
 from tf_lint.values.containers import (
     ANY_ITEMS, MAX_ITEMS, Dict, Entries, Items, List, Repeated, Seq, Slice, Stream, Tuple, Use, key_of, length_of,
     members, repeat, require_small, value_of_key)
 from tf_lint.values.datasets import Dataset, DatasetIterator, Splits
+from tf_lint.values.keras import KerasShape, KerasValue, Logs
 from tf_lint.values.shapes import size_of
-from tf_lint.values.tensors import Array, Shaped, Tensor, TensorShape
+from tf_lint.values.tensors import Array, ShapeItem, Shaped, Tensor, TensorShape
 
 
 def get_item(ctx: Context, value: Value, index: Value) -> Value:
+    if _is_some_shape(value):
+        return value if isinstance(index, Slice) else ShapeItem()
     if isinstance(value, Shaped):
         return tensor_subscript(ctx, value, index) if isinstance(value, Tensor) else _from_array(value, index)
     if isinstance(value, Seq):
@@ -36,6 +40,7 @@ def get_item(ctx: Context, value: Value, index: Value) -> Value:
             return TensorShape(None if value.shape is None or cut is None else value.shape[cut])
         if value.shape is not None and position is not None and -len(value.shape) <= position < len(value.shape):
             return dimension(ctx, value.shape[position])
+        return ShapeItem() if isinstance(index, Typed) else UNKNOWN
     elif isinstance(value, Const) and isinstance(value.value, (str, range)) and (cut or position is not None):
         try:
             return constant(value.value[cut or position or 0])
@@ -43,12 +48,20 @@ def get_item(ctx: Context, value: Value, index: Value) -> Value:
             return UNKNOWN
     elif isinstance(value, Typed) and value.kind is str:
         return Typed(str)
+    elif isinstance(value, (KerasValue, KerasShape)):
+        return type(value)()
+    elif isinstance(value, Logs):
+        check_key(ctx, value, index)
     elif isinstance(value, Splits):
         return Dataset()
     elif isinstance(value, Dataset) and value.version:
         raise dataset_as_array(value, "a dataset cannot be indexed or sliced",
                                "use `dataset.skip(start).take(count)`, or `next(iter(dataset))` for one element")
     return UNKNOWN
+
+
+def _is_some_shape(value: Value) -> bool:
+    return isinstance(value, Opaque) and value.name == "shape"
 
 
 def _from_array(array: Shaped, index: Value) -> Value:
@@ -169,6 +182,10 @@ def iterate(ctx: Context, value: Value) -> Items:
         )
     if isinstance(value, (Dataset, DatasetIterator)):
         return Repeated(elements_of(ctx, value))
+    if isinstance(value, TensorShape) or _is_some_shape(value):
+        return Repeated(ShapeItem())
+    if isinstance(value, (KerasValue, KerasShape)):
+        return Repeated(type(value)())
     if isinstance(value, Batches):
         return Repeated(value.batch)
     if not isinstance(value, Unknown):

@@ -3,9 +3,9 @@ from __future__ import annotations
 
 from tf_lint.models.context import Context
 from tf_lint.models.python.items import delete_item, get_item, set_item
-from tf_lint.models.python.operators import equal, plain, updated
+from tf_lint.models.python.operators import after_last_field, equal, plain, updated
 from tf_lint.models.registry import ApiName, attribute, method
-from tf_lint.values.base import UNKNOWN, Const, Typed, Unsure, Value, constant
+from tf_lint.values.base import UNKNOWN, Const, Typed, Unsure, Value, constant, ending_in
 from tf_lint.values.callables import Method, Symbol
 from tf_lint.values.containers import (
     ANY_ITEMS, MAX_ITEMS, Dict, Entries, List, Repeated, Seq, Stream, Tuple, Use, concatenate, key_of, length_of,
@@ -162,5 +162,6 @@ def on_string(api: ApiName, text: Typed, /, *arguments: Value) -> Value:
 
 
 @method(Typed, "format join replace zfill title")
-def build_string(text: Typed, /, *arguments: Value, **keywords: Value) -> Value:
-    return Typed(str) if text.kind is str else UNKNOWN
+def build_string(api: ApiName, text: Typed, /, *arguments: Value, **keywords: Value) -> Value:
+    ending = after_last_field(text, r".*\}") if api.endswith("format") else None
+    return ending_in(Typed(str), ending) if text.kind is str else UNKNOWN

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import operator
+import re
 import types
 from collections.abc import Callable
 from typing import Any
@@ -11,14 +12,15 @@ from tf_lint.models.conversion import as_dims, dataset_as_array, range_length
 from tf_lint.models.numpy.operators import array_operator
 from tf_lint.models.tensorflow.operators import tensor_operator, unary_operator
 from tf_lint.values.base import (
-    MAX_INT, MAX_TEXT, UNKNOWN, Const, Quotient, Typed, Unknown, Unsure, Value, bool_value, constant, is_none,
-    known_int)
+    MAX_INT, MAX_TEXT, UNKNOWN, Const, Ending, Quotient, Typed, Unknown, Unsure, Value, bool_value, constant, ending_in,
+    ending_of, is_none, known_int)
 from tf_lint.values.callables import Symbol, Wrapper
 from tf_lint.values.containers import (
     MAX_ITEMS, AnySequence, Container, Dict, Entries, Items, List, Repeated, Seq, Tuple, Use, concatenate, key_of,
     length_of, members, require_small)
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.dtypes import DType
+from tf_lint.values.keras import KerasValue
 from tf_lint.values.shapes import Dims
 from tf_lint.values.tensors import Array, Shaped, Tensor, TensorShape, TensorSpec
 
@@ -32,6 +34,21 @@ _NUMBERS = (bool, int, float)
 
 
 def binary(ctx: Context, symbol: str, left: Value, right: Value) -> Value:
+    result = _binary(ctx, symbol, left, right)
+    if symbol == "%" and isinstance(left, Const):
+        return ending_in(result, after_last_field(left, r".*%[-+ #0-9.]*[a-zA-Z]"))
+    ending = ending_of(right) if symbol in ("+", "/") and not isinstance(result, (Shaped, Container)) else None
+    return ending_in(result, ending and ending._replace(whole=symbol == "/" or "/" in ending.text))
+
+
+def after_last_field(template: Value, up_to_field: str) -> Ending | None:
+    """How a string ends once it is formatted."""
+    ending = ending_of(template)
+    text = re.sub(up_to_field, "", ending.text, flags=re.DOTALL) if ending and len(ending.text) < 500 else ""
+    return ending and ending._replace(text=text, whole="/" in text)
+
+
+def _binary(ctx: Context, symbol: str, left: Value, right: Value) -> Value:
     if isinstance(left, Typed) and isinstance(right, Typed):
         return _scalars(symbol, left, right)
     for one, other in ((left, right), (right, left)):
@@ -45,6 +62,8 @@ def binary(ctx: Context, symbol: str, left: Value, right: Value) -> Value:
     if isinstance(left, (Container, TensorShape)) or isinstance(right, (Container, TensorShape)):
         return _containers(ctx, symbol, left, right)
     ctx.heap.escape((left, right))
+    if isinstance(left, KerasValue) or isinstance(right, KerasValue):
+        return KerasValue()
     if symbol == "+" and any(isinstance(side, Typed) and side.kind is str for side in (left, right)):
         return UNKNOWN  # A string plus an unknown value may be a tensor.
     return Quotient() if symbol == "/" else UNKNOWN
@@ -103,7 +122,11 @@ def _is_number(value: Value) -> bool:
 
 
 def same_kind(model: Seq, items: Items) -> Seq:
-    return (List if isinstance(model, List) else Tuple if isinstance(model, Tuple) else AnySequence)(items)
+    if not isinstance(model, Tuple):
+        return (List if isinstance(model, List) else AnySequence)(items)
+    result = Tuple(items)
+    result.is_keras_shape = model.is_keras_shape
+    return result
 
 
 def _times(ctx: Context, items: Items, count: int | None) -> Items:

@@ -8,7 +8,7 @@ import re
 from tf_lint.models.context import Context
 from tf_lint.models.python import operators
 from tf_lint.models.registry import ApiName, call_back, each, library_constant, model
-from tf_lint.values.base import NO_RETURN, UNKNOWN, Const, Typed, Unsure, Value, known_str
+from tf_lint.values.base import NO_RETURN, UNKNOWN, Const, Typed, Unsure, Value, ending_in, ending_of, known_str
 from tf_lint.values.callables import Arguments, Partial, Symbol
 from tf_lint.values.containers import Dict, List, NamedTupleClass, Stream, Tuple, concatenate, spell_out
 from tf_lint.values.structure import NEST
@@ -103,8 +103,9 @@ def some_float(ctx: Context) -> Value:
 
 
 @model(*each("os.path", "join basename dirname abspath expanduser"))
-def path(*parts: Value) -> Value:
-    return Typed(str) if all(isinstance(part, Typed) and part.kind is str for part in parts) else UNKNOWN
+def path(api: ApiName, *parts: Value) -> Value:
+    result = Typed(str) if all(isinstance(part, Typed) and part.kind is str for part in parts) else UNKNOWN
+    return ending_in(result, ending_of(parts[-1]) if parts and not api.endswith("dirname") else None)
 
 
 @model(*each("random", "randint randrange"))

@@ -71,7 +71,7 @@ def _declare_binary(name: str) -> None:
             return Tensor(None, promoting(ctx, "+", x, y).shape)
         # These go straight to the operation, and a graph converts its operands from left to right.
         bare = ctx.mode is Mode.GRAPH and name.rpartition(".")[2] in _BARE
-        first_leads = bare or name == "tf.math.add" and ctx.table.neighbours[0].major >= 2
+        first_leads = bare or name == "tf.math.add" and ctx.table.modern
         return elementwise(ctx, _operation(name), x, y, first_leads)
 
 

@@ -36,7 +36,7 @@ def matvec(a: Tensor, b: Tensor, transpose_a: bool = False, adjoint_a: bool = Fa
 def einsum(ctx: Context, equation: str, *inputs: Tensor) -> Tensor:
     # Version 1 multiplies with broadcasting, and so does version 2 with more than two inputs.
     return Tensor(same_dtype(inputs, "multiply"), einsum_shape(
-        equation, inputs, ones_stretch=len(inputs) > 2 or ctx.table.neighbours[0].major < 2))
+        equation, inputs, ones_stretch=len(inputs) > 2 or not ctx.table.modern))
 
 
 def contraction_axes(first: Tensor, second: Tensor, axes: Value) -> tuple[tuple[int, ...], tuple[int, ...]]:

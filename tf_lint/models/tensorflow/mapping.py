@@ -105,7 +105,7 @@ def _stacked(length: Dim, returned: Value, declared: Value) -> Tensor:
 def vectorized_map(ctx: Context, fn: Value, elems: Value) -> Value:
     def run(source: Elems) -> Value:
         # Version 1 takes the length of the first tensor, and looks at no other.
-        modern = ctx.table.neighbours[0].major >= 2
+        modern = ctx.table.modern
         length = source.length(check=modern, broadcasts=modern)
         result = invoke(
             ctx, "tf.vectorized_map", fn, [source.row()], mode=ctx.switches.traced_mode, advice=_ONE_ARGUMENT

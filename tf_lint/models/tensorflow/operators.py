@@ -1,6 +1,7 @@
 """Operators on tensors, and the binary functions behind them."""
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Callable
 
@@ -8,7 +9,7 @@ from tf_lint.models import indexing
 from tf_lint.models.checks import broadcast, broadcast_shapes, can_broadcast, require_kernel, same_dtype
 from tf_lint.models.context import Context
 from tf_lint.models.conversion import as_tensor
-from tf_lint.models.graphs import remember
+from tf_lint.models.graphs import remember, staying_symbolic
 from tf_lint.models.numpy.operators import COMPARISONS
 from tf_lint.models.products import matrix_product
 from tf_lint.models.suspicions import outer_broadcast
@@ -18,6 +19,7 @@ from tf_lint.values.callables import Arguments
 from tf_lint.values.containers import Slice, Tuple
 from tf_lint.values.dtypes import DTypeName
 from tf_lint.values.graphs import Needs
+from tf_lint.values.keras import symbolic_in
 from tf_lint.values.shapes import Dim, Dims, derived, divide, multiply, size_of, total
 from tf_lint.values.tensors import Tensor, like, unranked_tensor
 
@@ -29,7 +31,8 @@ _OPERATIONS = {"+": "Add", "-": "Sub", "*": "Mul", "**": "Pow", "<": "Less", "<=
 def _in_graph(ctx: Context, operate: Callable[..., Value], needs: Needs, *operands: Value) -> Value:
     if not ctx.defers:
         return operate(*operands)
-    return remember(ctx, lambda given: operate(*given.positional), Arguments(operands), needs)
+    run = functools.partial(remember, ctx, lambda given: operate(*given.positional), Arguments(operands), needs)
+    return staying_symbolic(ctx, run) if ctx.switches.only_keras(3) and symbolic_in(operands, depth=0) else run()
 
 
 def tensor_operator(ctx: Context, symbol: str, left: Value, right: Value) -> Value:

@@ -6,15 +6,19 @@ from tf_lint.models.context import Context, Mode
 from tf_lint.models.conversion import as_static_shape, tensor_of
 from tf_lint.models.parameters import DTypeArg
 from tf_lint.models.registry import attribute, method, model
+from tf_lint.models.releases.members import keras_tensor_member
 from tf_lint.models.violations import ShapeMismatch, about
 from tf_lint.values import dtypes
 from tf_lint.values.base import UNKNOWN, Const, Typed, Value, bool_value
+from tf_lint.values.callables import Method, Symbol
 from tf_lint.values.containers import List, Repeated, Tuple
 from tf_lint.values.dtypes import DType
 from tf_lint.values.graphs import Needs
+from tf_lint.values.keras import KerasShape
 from tf_lint.values.shapes import (
     Dim, Dims, Dynamic, merge_shapes, product, run_time_shape, shapes_conflict, show_shape, without_dynamic)
-from tf_lint.values.tensors import Array, Dimension, OpenDimension, Tensor, TensorShape, TensorSpec, like, same_values
+from tf_lint.values.tensors import (
+    Array, Dimension, OpenDimension, PlainSize, ShapeItem, Tensor, TensorShape, TensorSpec, like, same_values)
 
 
 def data_dependent(ctx: Context) -> Dim:
@@ -34,12 +38,7 @@ def dimension(ctx: Context, dim: Dim) -> Value:
     """An item of a TensorShape. One that we do not know may be an int or None."""
     if isinstance(dim, int):
         return Dimension(dim)
-    return UNKNOWN if dim is None else OpenDimension() if ctx.switches.version_1_shapes else Const(None)
-
-
-@attribute(Dimension, "value")
-def dimension_value(ctx: Context, dim: Dimension, name: str) -> Value:
-    return Const(dim.value)
+    return ShapeItem() if dim is None else OpenDimension() if ctx.switches.version_1_shapes else PlainSize(None)
 
 
 @attribute(Tensor, "shape dtype ndim")
@@ -49,13 +48,23 @@ def describe(ctx: Context, value: Tensor | TensorSpec, name: str) -> Value:
     if name == "ndim":
         return UNKNOWN if tensor.rank is None else Const(tensor.rank)
     if tensor.promotes and tensor.symbolic:  # Keras 3 has a plain tuple and a string.
-        return int_shape(tensor) if name == "shape" and ctx.switches.only_keras(3) else UNKNOWN
+        return keras_shape(tensor) if name == "shape" and ctx.switches.only_keras(3) else UNKNOWN
     return get_shape(tensor) if name == "shape" else UNKNOWN if tensor.promotes else DType(tensor.dtype)
 
 
 @model("tf.keras.backend.int_shape")
 def int_shape(tensor: Tensor, /) -> Value:
     return UNKNOWN if tensor.shape is None else Tuple(_static_sizes(tensor.shape))
+
+
+def keras_shape(tensor: Tensor) -> Value:
+    """The shape as Keras 3 gives it."""
+    if tensor.shape is None:
+        return KerasShape()
+    shape = Tuple(tuple(PlainSize(size.value) if isinstance(size, Const) else ShapeItem()
+                        for size in _static_sizes(tensor.shape)))
+    shape.is_keras_shape = True
+    return shape
 
 
 def _static_sizes(shape: Dims) -> tuple[Value, ...]:
@@ -65,6 +74,13 @@ def _static_sizes(shape: Dims) -> tuple[Value, ...]:
 @model("tf.compat.dimension_value")
 def plain_dimension(dimension: Value) -> Value:
     return Const(dimension.value) if isinstance(dimension, Const) else UNKNOWN
+
+
+@attribute(Tensor, "get_shape")
+def shape_method(ctx: Context, tensor: Tensor, name: str) -> Value:
+    if tensor.symbolic and ctx.switches.only_keras(3):
+        keras_tensor_member(ctx, name)
+    return Method(Symbol("Tensor.get_shape"), tensor)
 
 
 @method(Tensor, "get_shape")

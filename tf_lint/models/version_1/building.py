@@ -7,6 +7,7 @@ from tf_lint.models.conversion import as_given, as_static_shape, as_tensor, tens
 from tf_lint.models.graphs import new_variables, remember, replace_tensors, source
 from tf_lint.models.parameters import DTypeArg, Text
 from tf_lint.models.registry import ApiName, each, method, model
+from tf_lint.models.releases.graph_only import refuse_eagerly
 from tf_lint.models.suspicions import reduced_to_loss
 from tf_lint.values.base import UNKNOWN, Const, Unsure, Value, clock
 from tf_lint.values.callables import Arguments
@@ -136,6 +137,8 @@ def optimizer(api: ApiName, learning_rate: Value | None = None) -> Value:
 @method(Optimizer, "minimize", ignores="gate_gradients colocate_gradients_with_ops")
 def minimize(ctx: Context, optimizer: Optimizer, /, loss: Tensor, global_step: Value | None = None,
              var_list: Value | None = None) -> Value:
+    if isinstance(as_given(loss), Tensor) and loss.dtype:
+        refuse_eagerly(ctx, "minimizing a tensor")
     if ctx.mode is Mode.EAGER or not isinstance(as_given(loss), Tensor):
         raise Unsure
     reduced_to_loss(ctx, loss)

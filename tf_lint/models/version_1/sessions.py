@@ -10,6 +10,7 @@ from tf_lint.models.context import Context, Mode, Scoped
 from tf_lint.models.conversion import as_array, read_literal
 from tf_lint.models.graphs import DEFAULT_SESSION, replay, tensors_in
 from tf_lint.models.registry import ApiName, attribute, method, model
+from tf_lint.models.releases.graph_only import refuse_eagerly
 from tf_lint.models.remedies import AddBatchAxis
 from tf_lint.models.tensorflow.static_shapes import numpy
 from tf_lint.models.version_1.building import placeholder_named
@@ -29,6 +30,7 @@ class Session(Scoped, Holder):
     """Its slots hold, for global and for local variables, the time before which they were born if initialized."""
 
     always_true = True
+    began_eagerly = False
 
     def __init__(self) -> None:
         Scoped.__init__(self, self, Mode.GRAPH)
@@ -54,6 +56,7 @@ class Session(Scoped, Holder):
 @model("tf.compat.v1.Session", "tf.compat.v1.InteractiveSession", ignores="graph config")
 def session(ctx: Context, api: ApiName, target: Value | None = None) -> Value:
     made = Session()
+    made.began_eagerly = ctx.runs_eagerly
     if target is not None or ctx.switches.initializes_by_hand:  # A server's variables outlive a session.
         ctx.heap.escape([made])
     if "Interactive" in api:
@@ -78,6 +81,7 @@ def run(ctx: Context, session: Session, /, fetches: Value, feed_dict: Value | No
 
 
 def _run(ctx: Context, session: Value, fetches: Value, feed_dict: Value | None) -> Value:
+    _check_not_eager(ctx, session, fetches)
     feeds, complete = _feeds(ctx, feed_dict)
     given = {tensor: _fed(tensor, value) for tensor, value in feeds.items()}
     roots = list(_roots(fetches))
@@ -94,6 +98,15 @@ def _run(ctx: Context, session: Value, fetches: Value, feed_dict: Value | None) 
         losses = tuple(root.loss for root in roots if isinstance(root, Operation) and root.loss)
         results = replay(ctx, Tuple((fetches, Tuple(losses))), given if complete else {})
     return _as_results(NEST.at(results, (0,)), ctx.place)
+
+
+def _check_not_eager(ctx: Context, session: Value, fetches: Value) -> None:
+    """Entering a session's block begins a graph, but what was made before it was computed there and then."""
+    tensors = [tensor for tensor in tensors_in([fetches]) if tensor.dtype and not isinstance(tensor, Variable)]
+    if isinstance(session, Session) and session.began_eagerly and any(one.born < session.born for one in tensors):
+        refuse_eagerly(ctx, "running a session", certain=True)
+    elif tensors:
+        refuse_eagerly(ctx, "running a session")
 
 
 def _as_results(value: Value, place: object) -> Value:

@@ -125,7 +125,7 @@ def _check(ctx: Context, item: Value, element: Value, parameter: str) -> None:
             raise refuse(
                 f"the generator yields shape {show_shape(shape)}{place}, but {show_shape(wanted.shape)} is declared"
             )
-        strict = parameter == "output_types" and ctx.table.neighbours[0].major >= 2
+        strict = parameter == "output_types" and ctx.table.modern
         for leaf in leaves if shape is not None and all(shape) else ():
             if wanted.dtype and _cannot_become(leaf, wanted.dtype, strict):
                 raise refuse(f"the generator yields {leaf.describe()}{place}, but {wanted.dtype} is declared")

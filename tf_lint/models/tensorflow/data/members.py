@@ -74,7 +74,9 @@ def call_on_unknown(callee: Opaque) -> Opaque:
     """The result of calling an unknown value. A method's name can tell that its receiver is a dataset."""
     result = Opaque()
     receiver = callee.parent
-    if receiver is not None:
+    if callee.name == "get_shape":
+        result.name = "shape"
+    elif receiver is not None:
         if callee.name in _TELLING_METHODS or callee.name in LEGACY_MEMBERS:
             receiver.used_as_dataset = True
         result.used_as_dataset = receiver.used_as_dataset and callee.name in _TELLING_METHODS | _OTHER_METHODS

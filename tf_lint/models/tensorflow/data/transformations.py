@@ -28,7 +28,7 @@ def methods(names: str) -> list[str]:
 def derive(ctx: Context, api: str, source: Dataset, element: Value, length: int | None = None) -> Dataset:
     version = source.version
     if not api.startswith("tf.compat.v1."):
-        if ctx.table.neighbours[0].major < 2 and api.endswith((".enumerate", ".unbatch")):
+        if not ctx.table.modern and api.endswith((".enumerate", ".unbatch")):
             version = 2 if version == 2 and ctx.table.release.major == 2 else None
         elif version == 1:
             version = 2 if api.rpartition(".")[2] in _LEAVE_VERSION_1 and ctx.table.release.major == 2 else None
@@ -200,7 +200,7 @@ def concatenate(ctx: Context, api: ApiName, first: Dataset, /, dataset: Value) -
         return DatasetCombination(f"cannot concatenate the datasets: {problem}", "`map` one of them to match the other",
                                   [about(first, "the first"), about(dataset, "the second")])
 
-    difference = DATA_NEST.difference(first.element, other, types=ctx.table.neighbours[0].major >= 2)
+    difference = DATA_NEST.difference(first.element, other, types=ctx.table.modern)
     if difference is not None:
         raise refuse(difference.explain("the first gives", "the second gives"))
 

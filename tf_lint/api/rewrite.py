@@ -1,0 +1,50 @@
+"""How to write today what an earlier release spelled otherwise. `fixes/rewriting.py` carries it out."""
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+NAME_IN_TEMPLATE = re.compile(r"<((?:tf|np)(?:\.\w+)+)>")
+"""A template is source text, in which `<tf.nn.relu>` stands for the file's own way to spell that name."""
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """Parameters go by their old names, except in `defaults`."""
+
+    target: str = ""
+    """The dotted name to use instead, or `.member` for another member of the same object."""
+    helper: str = ""
+    """The function of `changes/helpers.py` to copy into the file and use instead."""
+    renames: Mapping[str, str] = field(default_factory=dict)
+    values: Mapping[str, str] = field(default_factory=dict)
+    """Templates, in which `{}` is the argument."""
+    defaults: Mapping[str, str] = field(default_factory=dict)
+    """Templates for the arguments to add where the call gives none."""
+    dropped: frozenset[str] = frozenset()
+    when: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Arguments that are dropped, and must be one of these texts. "" is one that is left out."""
+    around: str = ""
+    """A template, in which `{}` is the whole call."""
+    safe: bool = True
+    caveat: str = ""
+    """What differs afterwards. Where the rewrite is not safe, a person has to look at it."""
+
+    @property
+    def needs_call(self) -> bool:
+        return bool(self.renames or self.values or self.defaults or self.dropped or self.when or self.around)
+
+    def names(self) -> list[str]:
+        """Every dotted name that it writes."""
+        templates = " ".join([*self.values.values(), *self.defaults.values(), self.around])
+        return [*[self.target] * self.target[:1].isalpha(), *NAME_IN_TEMPLATE.findall(templates)]
+
+
+def pairs(text: str) -> dict[str, str]:
+    """`pairs("old=new a=b")`, for tables that would be mostly quotes."""
+    return dict(pair.split("=") for pair in text.split())
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())

@@ -1,0 +1,76 @@
+"""`tf-lint migrate`."""
+from __future__ import annotations
+
+import argparse
+import collections
+import json
+import os
+import sys
+from collections.abc import Iterator
+
+from tf_lint.api.releases import NEWEST, OLDEST
+from tf_lint.cli import formats
+from tf_lint.cli.options import absolute, resolver_for
+from tf_lint.cli.terminal import counted, printable, say, short_path, with_progress
+from tf_lint.migrate.report import Report
+from tf_lint.project.discovery import discover
+from tf_lint.project.workers import available_cores
+from tf_lint.settings import SettingsError, parse_release
+
+
+def run(options: argparse.Namespace) -> int:
+    from tf_lint.migrate.run import Migrator, write  # Slow to load, and of no use to the other commands.
+
+    source, target = parse_release(options.source), parse_release(options.to)
+    if not OLDEST <= target <= NEWEST:
+        raise SettingsError(f"--to must be a release from {OLDEST} to {NEWEST}, not {target}")
+    if source >= target:
+        raise SettingsError(f"--from must be an earlier release than {target}, not {source}")
+    for path in options.paths:  # A plan for part of a project may be wrong for the rest.
+        if not os.path.lexists(path):
+            raise SettingsError(f"{path}: no such file or folder")
+    paths = discover(map(absolute, options.paths or ["."]), resolver_for(options))
+    progress = (lambda results, total: results) if options.quiet else with_progress
+    report = Migrator(paths, source, target, options.jobs or available_cores(), progress).run(options.keras == "legacy")
+    if options.diff:
+        formats.print_diffs((filename, *contents) for filename, contents in report.contents.items())
+    else:
+        write(report)
+    text = _as_json(report, options) if options.output_format == "json" else "".join(
+        printable(line) + "\n" for line in _as_text(report, options.diff))
+    (sys.stderr if options.diff else sys.stdout).write(text)
+    if not options.quiet:
+        say(f"{'Would change' if options.diff else 'Changed'} {len(report.contents):,} of "
+            f"{counted(report.file_count, 'file')} for TensorFlow {target}. " + (
+                f"Left {counted(len(report.left), 'place')} for you." if report.left else "Nothing is left to do."))
+    return int(bool(report.left))
+
+
+def _as_text(report: Report, preview: bool) -> Iterator[str]:
+    by_file = collections.defaultdict(list)
+    for change in report.changes:
+        by_file[change.filename].append(change)
+    for filename, changes in by_file.items():
+        yield f"{'Would change' if preview else 'Changed'} {short_path(filename)}:"
+        for change in changes:
+            yield f"  {change.message}" + f" ({change.count:,} times)" * (change.count > 1)
+            yield from [f"    note: {change.caveat}"] * bool(change.caveat)
+    if report.changes or report.left:
+        yield "Install:"
+        yield from (f"  {package.requirement}: {package.reason}" for package in report.packages)
+    yield from ["Left to do:"] * bool(report.left)
+    for one in report.left:
+        code = f"{one.code} " if one.code else ""
+        yield f"  {short_path(one.filename)}:{one.location.row}:{one.location.column}: {code}{one.message}"
+        yield from [f"    help: {one.help}"] * bool(one.help)
+
+
+def _as_json(report: Report, options: argparse.Namespace) -> str:
+    return json.dumps({
+        "from": options.source, "to": options.to,
+        "changes": [{"filename": one.filename, "code": one.code, "message": one.message, "caveat": one.caveat or None,
+                     "count": one.count} for one in report.changes],
+        "packages": [{"requirement": one.requirement, "reason": one.reason} for one in report.packages],
+        "left": [{"filename": one.filename, "cell": None, "location": one.location._asdict(), "code": one.code,
+                  "message": one.message, "help": one.help or None} for one in report.left],
+    }, indent=2) + "\n"

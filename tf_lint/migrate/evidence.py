@@ -1,0 +1,99 @@
+"""What a file's names show about the TensorFlow that it was written for, and about what it needs."""
+from __future__ import annotations
+
+import enum
+import functools
+import re
+from collections.abc import Iterable
+
+from tf_lint.api import surveys
+from tf_lint.api.releases import FIRST_WITH_KERAS_3, OLDEST, Release
+from tf_lint.api.successors import exists, is_module, needs_tf_keras, plain_path
+from tf_lint.api.surveys import Edition
+from tf_lint.api.table import Table
+from tf_lint.migrate.outline import Outline, Reference
+
+LAST_WITH_KERAS_2 = Release(2, 15)
+# These parts of Keras work in any mode.
+_ONLY_DATA = re.compile(
+    r"tf\.keras(\.utils|\.(datasets|preprocessing|utils\.(np_utils|to_categorical|get_file|pad_sequences))\b.*)?"
+)
+_BUILDS_GRAPHS = re.compile(r"""tf\.(
+    \w*Session | \w*placeholder\w* | get_variable | variable_scope | \w+_variables_initializer | initialize_\w+
+    | \w+_default_graph | GraphDef | gradients | estimator | layers | nn\.\w+_rnn | nn\.rnn_cell | summary\.FileWriter
+    | train\.(Saver | Supervisor | \w+Session) | contrib\.(layers | slim | rnn | learn)
+    | keras\.backend\.([gs]et_session | gradients | placeholder | learning_phase)
+)\b""", re.VERBOSE)
+
+
+class Sign(enum.Flag):
+    NONE = 0
+    VERSION_1 = enum.auto()
+    """It has a name that version 2 lacks."""
+    VERSION_2 = enum.auto()
+    GRAPHS = enum.auto()
+    GRAPH_MODE_SET = enum.auto()
+    EAGER_AT_IMPORT = enum.auto()
+    EAGER_LATER = enum.auto()
+    EAGER_STYLE = enum.auto()
+    KERAS = enum.auto()
+    KERAS_3 = enum.auto()
+    OLD_OPTIMIZER = enum.auto()
+    NEEDS_TF_KERAS = enum.auto()
+    TF_KERAS_SET = enum.auto()
+    TF_KERAS_IMPORTED = enum.auto()
+
+
+def signs_of(table: Table, outline: Outline, references: Iterable[Reference]) -> Sign:
+    signs = Sign.TF_KERAS_SET if "TF_USE_LEGACY_KERAS" in outline.words else Sign.NONE
+    for path, guarded, at_top in {(one.path, one.guarded, one.at_top) for one in references}:
+        signs |= _signs_of_name(table, path) if not guarded or "able_" in path else Sign.NONE
+        if path.endswith((".enable_eager_execution", ".enable_v2_behavior")):
+            signs |= Sign.EAGER_AT_IMPORT if at_top else Sign.EAGER_LATER
+    return signs | Sign.EAGER_STYLE if "numpy()" in outline.words else signs
+
+
+@functools.cache
+def _signs_of_name(table: Table, path: str) -> Sign:
+    plain, is_keras = plain_path(path), "keras" in path
+    found = _found_part(table, path)
+    missing = None if found == path else ".".join(path.split(".")[:found.count(".") + 2])
+    verdicts = {
+        Sign.KERAS: is_keras and not _ONLY_DATA.fullmatch(plain),
+        Sign.TF_KERAS_IMPORTED: path.startswith("tf_keras"),
+        Sign.GRAPHS: _BUILDS_GRAPHS.match(plain),
+        Sign.GRAPH_MODE_SET: path.endswith((".disable_v2_behavior", ".disable_eager_execution")),
+        Sign.EAGER_STYLE: plain in ("tf.GradientTape", "tf.function"),
+        Sign.OLD_OPTIMIZER: re.match(r"tf\.train\.\w+Optimizer", plain),
+        Sign.VERSION_1: missing
+        and not is_keras
+        and not plain.startswith(("tf.python", "tf.estimator"))
+        and (surveys.reached(missing, Edition(OLDEST)) or "contrib" in path),
+        Sign.VERSION_2: path.startswith("tf.compat.v2") or _is_newer(table, found, OLDEST),
+        Sign.KERAS_3: is_keras and table.release >= FIRST_WITH_KERAS_3 and _is_newer(table, found, LAST_WITH_KERAS_2),
+        Sign.NEEDS_TF_KERAS: missing
+        and any(
+            needs_tf_keras(table, path.rsplit(".", depth)[0])
+            for depth in range(path.count(".") - missing.count(".") + 1)
+            if depth == 0 or not is_module(table, path.rsplit(".", depth)[0])
+        ),
+    }
+    return functools.reduce(Sign.__or__, (sign for sign, verdict in verdicts.items() if verdict), Sign.NONE)
+
+
+def _found_part(table: Table, path: str) -> str:
+    while "." in path and not exists(table, path):
+        path = path.rpartition(".")[0]
+    return path
+
+
+def _is_newer(table: Table, path: str, than: Release) -> bool:
+    """Whether it is a public name that no release up to that one had."""
+    name = table.resolve(path)
+    if name is None or table.kind(name) not in ("module", "class", "function") or path.startswith("tf.python"):
+        return False
+    if than == OLDEST and path.startswith("keras"):  # The Keras of that time was not surveyed.
+        return False
+    spellings = {path, plain_path(path)}
+    return not any(surveys.reached(spelling, edition) for edition in surveys.editions() if edition.release <= than
+                   for spelling in spellings)

@@ -1,0 +1,178 @@
+"""The work on one file, which may be done in another process."""
+from __future__ import annotations
+
+import ast
+import collections
+import dataclasses
+import difflib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tf_lint import engine
+from tf_lint.api.changes import members
+from tf_lint.api.successors import exists
+from tf_lint.api.table import Keras, Table, table_for
+from tf_lint.findings import Finding, Location
+from tf_lint.fixes.splicing import patched
+from tf_lint.migrate.edits import PlannedEdits
+from tf_lint.migrate.numpy_names import numpy_edits
+from tf_lint.migrate.outline import Outline, outline_of
+from tf_lint.migrate.plan import Plan
+from tf_lint.migrate.project import is_library
+from tf_lint.migrate.report import Change, Leftover
+from tf_lint.models.releases.binding import refusal
+from tf_lint.models.tensorflow.data.members import LEGACY_MEMBERS
+from tf_lint.project import files
+from tf_lint.settings import Migration, Settings
+from tf_lint.source import limits
+from tf_lint.source.problems import InternalError, SourceProblem
+from tf_lint.source.syntax import parse_quietly, syntax_error
+from tf_lint.source.text import Source, decode, encode
+
+# Every error, and the warnings about a meaning that changed.
+_RULES = ("TFL0", "TFL1", "TFL2", "TFL3", "TFL4", "TFL505", "TFL506", "TFL507", "TFL508")
+# The fixes of these rules are certain once the code is known to have run on an earlier release.
+_ALWAYS_FIXED = ("TFL102", "TFL105", "TFL505", "TFL506")
+_WORDS_FOR_THE_RULES = frozenset({*members.TELLING, *LEGACY_MEMBERS, "lr", "reset_states"})
+
+
+@dataclass
+class File:
+    path: Path
+    data: bytes = b""
+    outline: Outline = field(default_factory=Outline)
+    left: list[Leftover] = field(default_factory=list)
+
+
+@dataclass
+class Task:
+    file: File
+    plan: Plan
+    saved_paths: dict[str, str]
+
+    @property
+    def path(self) -> Path:
+        return self.file.path
+
+
+@dataclass
+class Migrated(File):
+    changes: list[Change] = field(default_factory=list)
+    saved_paths: dict[str, str] = field(default_factory=dict)
+
+
+def left_for(path: Path, problem: SourceProblem) -> list[Leftover]:
+    return list(map(Leftover.of, engine.findings_for(problem, Source("", str(path)), Settings())))
+
+
+def _parse(source: Source) -> ast.Module:
+    try:
+        return parse_quietly(source.text)
+    except (SyntaxError, ValueError) as error:
+        raise syntax_error(source) or InternalError(str(error)) from None
+
+
+def read(file: File) -> File:
+    try:
+        data = files.read(file.path)
+        source = Source(decode(data)[0], str(file.path))
+        limits.check_limits(source.text)
+        return File(file.path, data, engine.guarded(lambda: outline_of(_parse(source))))
+    except SourceProblem as problem:
+        return File(file.path, left=left_for(file.path, problem))
+
+
+def table_of(plan: Plan) -> Table:
+    return table_for(plan.target, Keras.TF_KERAS if plan.tf_keras else Keras.BUNDLED)
+
+
+def untouched(task: Task, problem: SourceProblem) -> Migrated:
+    return Migrated(task.path, task.file.data, task.file.outline, left_for(task.path, problem))
+
+
+def migrate(task: Task) -> Migrated:
+    """If anything goes wrong, the file stays as it was."""
+    try:
+        return _migrate(task)
+    except SourceProblem as problem:
+        return untouched(task, problem)
+
+
+def _migrate(task: Task) -> Migrated:
+    file, plan = task.file, task.plan
+    source = original = Source(decode(file.data)[0], str(file.path))
+    result = Migrated(file.path, file.data, file.outline, saved_paths=dict(task.saved_paths))
+    counts: collections.Counter[tuple[str | None, str, str]] = collections.Counter()
+
+    def follow_plan() -> Source:
+        edits = [*PlannedEdits(source, _parse(source), file.outline, plan, table_of(plan)).all(),
+                 *numpy_edits(source, file.outline, plan.target)]
+        counts.update((None, edit.message, "") for edit in edits if edit.message)
+        return Source(patched(source.text, sorted((edit.patch for edit in edits), key=lambda one: one[:2])),
+                      source.filename)
+
+    def outline_again() -> None:
+        try:
+            result.outline = outline_of(parse_quietly(source.text))
+        except SyntaxError as error:
+            raise InternalError(f"the file was not migrated, because the result has a fault: {error.msg}") from None
+
+    if file.outline.references or plan.disables_version_2 or plan.sets_tf_keras:
+        source = engine.guarded(follow_plan)
+    if source.text != original.text:
+        engine.guarded(outline_again)
+    if _concerns_the_rules(result.outline, plan):
+        fixed = _apply_rules(source, plan, result.saved_paths)
+        counts.update((one.code, f"{one.message}: {one.fix.message}", one.fix.caveat) for one in fixed.fixed if one.fix)
+        source = Source(fixed.source, source.filename)
+        result.left = [*map(Leftover.of, fixed.findings), *(_for_review(one, source) for one in fixed.fixed
+                                                            if one.fix and one.fix.changes_results)]
+        if fixed.fixed:
+            engine.guarded(outline_again)
+    if source.text != original.text:
+        result.data = encode(source.text, file.data)
+        result.changes = [Change(str(file.path), *key, count) for key, count in counts.items()]
+    return result
+
+
+def _concerns_the_rules(outline: Outline, plan: Plan) -> bool:
+    """Under `compat.v1` most files need nothing more, and the evaluator is the slow part."""
+    references = {(one.path, one.call) for one in outline.references if is_library(one.path)}
+    if plan.borrowed or not outline.words.isdisjoint(_WORDS_FOR_THE_RULES) and (
+            references or not outline.words.isdisjoint(members.TELLING) or "optimizer" in outline.words):
+        return True
+    if not plan.graph_mode:
+        return bool(references) or "value" in outline.words and not outline.words.isdisjoint(("shape", "get_shape"))
+    table = table_of(plan)
+    return any("keras" in path or not exists(table, path) and table.kind(table.resolve(path.rpartition(".")[0]) or "")
+               in ("module", None) and _lacks(table, path)
+               or call is not None and refusal(table, table.resolve(path) or "", call) for path, call in references)
+
+
+def _lacks(table: Table, path: str) -> bool:
+    """As opposed to a path that goes on into a value, such as `tf.float32.max`."""
+    owner = path
+    while "." in owner and table.resolve(owner) is None:
+        owner = owner.rpartition(".")[0]
+    return table.kind(table.resolve(owner) or "") in ("module", "class")
+
+
+def _apply_rules(source: Source, plan: Plan, saved_paths: dict[str, str]) -> engine.FixResult:
+    settings = Settings(str(plan.target), _RULES, keras_version=2 if plan.tf_keras else None)
+    words = plan.words | {"disable_v2_behavior"} if plan.graph_mode else plan.words
+    migration = Migration(plan.source, words, plan.defined, plan.borrowed, plan.exported, saved_paths)
+    return engine.fix(source, settings, migration=migration, wanted=_is_wanted)
+
+
+def _is_wanted(finding: Finding) -> bool:
+    return finding.fix is not None and (
+        finding.fix.applicability == "safe" or finding.code in _ALWAYS_FIXED)
+
+
+def _for_review(finding: Finding, source: Source) -> Leftover:
+    """Later fixes may have moved its row down, and have changed it."""
+    rows = range(finding.location.row, min(finding.location.row + 200, len(source.row_starts) + 1))
+    row = max(rows, key=lambda row: difflib.SequenceMatcher(None, finding.line, source.line(row)).ratio(), default=1)
+    advice = finding.fix.caveat if finding.fix else ""
+    moved = dataclasses.replace(finding, location=Location(row, finding.location.column), help=advice)
+    return dataclasses.replace(Leftover.of(moved), is_review=True)

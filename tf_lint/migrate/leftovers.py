@@ -1,0 +1,100 @@
+"""The names that still do not resolve once a file is migrated, and the packages that it now needs."""
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable, Iterator
+
+from tf_lint.api.releases import Release
+from tf_lint.api.successors import is_module, plain_path
+from tf_lint.api.surveys import UNSURVEYED
+from tf_lint.api.table import Table
+from tf_lint.fixes.switches import offset_of
+from tf_lint.migrate import numpy_names
+from tf_lint.migrate.files import Migrated, table_of
+from tf_lint.migrate.outline import Reference
+from tf_lint.migrate.plan import Plan
+from tf_lint.migrate.report import Leftover, Package
+from tf_lint.models.releases.names import missing_name
+from tf_lint.rules.catalog import rule_for
+from tf_lint.source.text import Source, decode
+
+_FIRST_WITHOUT_TENSORBOARD = Release(2, 21)
+_NAME_RULES = ("TFL102", "TFL103", "TFL109")
+_ENDED = {
+    "tensorflow_addons": (Release(2, 16), "copy what you use from its source, or use its successor in Keras"),
+    "tensorflow_estimator": (Release(2, 16), "port the model to Keras"),
+    "keras_contrib": (Release(2, 0), "copy what you use from its source"),
+}
+
+
+@functools.cache
+def _trouble_with(table: Table, path: str) -> tuple[str | None, str, str] | None:
+    """The code, the message and the way out."""
+    root, *parts = path.split(".")
+    owner = table.resolve(root)
+    for count, part in enumerate(parts, 1):
+        known = ".".join([root, *parts[:count]])
+        if owner is None or table.kind(owner) not in ("module", "class"):
+            break
+        member = table.member(owner, part)
+        if member is None and not part.startswith("__"):
+            while count < len(parts) and is_module(table, known):
+                count, known = count + 1, f"{known}.{parts[count]}"
+            fault = missing_name(table, known) if table.has_member(owner, part) is False else None
+            if fault is not None:
+                return rule_for(type(fault)).code, fault.message, fault.help
+            if table.kind(owner) == "module" and (part.startswith("_") or owner.startswith("tf.python")):
+                return (
+                    None,
+                    f"`{known}` is private, and TensorFlow {table.release} does not have it",
+                    "use the public API",
+                )
+        elif member == UNSURVEYED and count < len(parts) and _is_private_module(known):
+            return (None, f"`{path}` is private, so tf-lint cannot tell whether TensorFlow {table.release} has it",
+                    "check it, or use the public API")
+        owner = member
+    return None
+
+
+def _is_private_module(path: str) -> bool:
+    """As far as its name tells: what follows a class or a constant is no business of TensorFlow's layout."""
+    name = path.rpartition(".")[2]
+    return name.islower() and name != "flags" and path.startswith("tf.") and not path.startswith("tf.compat.v1")
+
+
+def leftovers_in(file: Migrated, references: Iterable[Reference], plan: Plan, patched: set[str]) -> list[Leftover]:
+    """The evaluator's findings, with its word on names replaced by a look at every one."""
+    table, source = table_of(plan), Source(decode(file.data)[0], str(file.path))
+    found, guarded_rows = {}, set()
+    for reference in [*references, *file.outline.references]:
+        trouble = _trouble_with(table, reference.path) or _outside_tensorflow(reference, plan)
+        if reference.guarded:
+            guarded_rows.add(reference.start[0])
+        elif trouble is not None and not any(f"{reference.path}.".startswith(f"{path}.") for path in patched):
+            location = source.location(offset_of(source, *reference.start))
+            found[location] = Leftover(source.filename, location, *trouble, is_review="cannot tell" in trouble[1])
+    seen = guarded_rows | {location.row for location in found}
+    return [*found.values(), *(one for one in file.left if one.code not in _NAME_RULES or one.location.row not in seen)]
+
+
+def _outside_tensorflow(reference: Reference, plan: Plan) -> tuple[None, str, str] | None:
+    package = reference.path.partition(".")[0]
+    if package in _ENDED and not reference.ends and plan.target >= _ENDED[package][0]:
+        return None, f"`{package}` does not work with TensorFlow {_ENDED[package][0]} and later", _ENDED[package][1]
+    if numpy_names.is_removed(reference, plan.target):
+        return None, f"NumPy 2 has no `{'.'.join(reference.path.split('.')[:2])}`", "see NumPy's migration guide"
+    return None
+
+
+def packages_for(target: Release, paths: set[str], tf_keras: bool) -> Iterator[Package]:
+    """`paths` has every library name in the migrated project."""
+    plain = set(map(plain_path, paths))
+    yield Package(f"tensorflow=={target}.*", "the target release")
+    if tf_keras:
+        yield Package(f"tf-keras=={target}.*", "Keras 2, which is switched on")
+    if any(path.startswith("tf_slim") for path in paths):
+        yield Package("tf_slim", "what became of `tf.contrib.slim` and `tf.contrib.layers`")
+    writes_summaries = "tf.keras.callbacks.TensorBoard" in plain or any(
+        path.startswith(("tf.summary.", "tf.compat.v2.summary.")) for path in paths)
+    if writes_summaries and target >= _FIRST_WITHOUT_TENSORBOARD:
+        yield Package("tensorboard", "the code writes summaries, and TensorFlow no longer installs it")

@@ -1,0 +1,153 @@
+"""Decides for the whole project how each file is to move, before any is edited."""
+from __future__ import annotations
+
+import dataclasses
+import functools
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from tf_lint.api.releases import FIRST_WITH_KERAS_3, Release
+from tf_lint.api.table import Table
+from tf_lint.migrate.evidence import LAST_WITH_KERAS_2, Sign, signs_of
+from tf_lint.migrate.project import Project
+
+# What a rule asks of the whole program, and not of one file.
+_TELLING_WORDS = frozenset("""
+    arg_scope by_name expect_partial from_saved_model Lambda latest_checkpoint LearningRateScheduler load_checkpoint
+    load_model ReduceLROnPlateau saved_model set_value stateful
+""".split())
+
+
+@dataclass(frozen=True)
+class Plan:
+    """For one file."""
+
+    source: Release
+    """The release that it was really written for."""
+    target: Release
+    graph_mode: bool
+    """Whether it runs with version 2 behaviour off."""
+    to_compat: bool
+    """Whether its imports move to `compat.v1`. Otherwise only the names whose meaning changed do."""
+    disables_version_2: bool
+    tf_keras: bool
+    sets_tf_keras: bool
+    moves_keras_imports: bool
+    words: frozenset[str]
+    defined: frozenset[str]
+    borrowed: Mapping[str, str]
+    exported: frozenset[str]
+
+
+class Planner:
+    def __init__(self, project: Project, source: Release, table: Table) -> None:
+        self.project, self.source, self.table = project, source, table
+        self.signs = {path: signs_of(table, outline, project.references[path])
+                      for path, outline in project.outlines.items()}
+        self.programs = project.programs()
+        self.program_signs = {root: self.signs_in(files) for root, files in self.programs.items()}
+        self.roots_of: dict[Path, list[Path]] = {path: [] for path in project.outlines}
+        for root, files in self.programs.items():
+            for path in files:
+                self.roots_of[path].append(root)
+
+    def signs_in(self, files: Iterable[Path]) -> Sign:
+        return functools.reduce(Sign.__or__, (self.signs[path] for path in files), Sign.NONE)
+
+    def _is_version_1(self, signs: Sign) -> bool:
+        """The user's word stands unless the code can only be version 2, or has been migrated."""
+        eager_unasked = Sign.EAGER_STYLE in signs and not signs & (Sign.EAGER_AT_IMPORT | Sign.EAGER_LATER)
+        newer = signs & (Sign.VERSION_2 | Sign.GRAPH_MODE_SET | Sign.KERAS_3) or eager_unasked
+        return self.source.major == 1 and self.table.release.major > 1 and (Sign.VERSION_1 in signs or not newer)
+
+    def _runs_graphs(self, signs: Sign) -> bool:
+        """A program that turns eager only once it runs may start as it did, with version 2 behaviour off."""
+        if Sign.EAGER_AT_IMPORT in signs or not self._is_version_1(signs):
+            return False
+        return Sign.GRAPHS in signs or not signs & (Sign.KERAS | Sign.EAGER_LATER)
+
+    def needs_tf_keras(self, group: set[Path]) -> bool:
+        """Keras 3 works neither in graph mode nor with the optimizers of version 1."""
+        if self.signs_in(group) & (Sign.NEEDS_TF_KERAS | Sign.TF_KERAS_SET):
+            return True
+        programs = (self.program_signs[root] for root in group & self.programs.keys())
+        return any(Sign.KERAS in signs and not signs & (Sign.TF_KERAS_IMPORTED | Sign.KERAS_3) and (
+            self._runs_graphs(signs) or signs & (Sign.GRAPH_MODE_SET | Sign.OLD_OPTIMIZER)) for signs in programs)
+
+    def plans(self, group: set[Path], tf_keras: bool) -> dict[Path, Plan]:
+        outlines = [self.project.outlines[path] for path in group]
+        words = frozenset(word for outline in outlines for word in outline.words
+                          if word in _TELLING_WORDS or word.startswith("key "))
+        defined = frozenset(name for outline in outlines for name in outline.defined)
+        tf_keras &= self.table.release >= FIRST_WITH_KERAS_3 and any(self.project.references[path] for path in group)
+        plans = {path: self._plan(path, tf_keras, words, defined) for path in sorted(group)}
+        return {
+            path: dataclasses.replace(
+                plan,
+                borrowed={
+                    name: _as_imported(origin, plans.get(lender))
+                    for name, (origin, lender) in self.project.borrowed[path].items()
+                },
+            )
+            for path, plan in plans.items()
+        }
+
+    def _plan(self, path: Path, tf_keras: bool, words: frozenset[str], defined: frozenset[str]) -> Plan:
+        own, roots = self.signs[path], self.roots_of[path]
+        programs = [self.program_signs[root] for root in roots]
+        graphs = [self._runs_graphs(signs) for signs in programs]
+        everything = functools.reduce(Sign.__or__, programs)
+        imports_it = any(not reference.ends for reference in self.project.references[path])
+        is_version_1 = any(map(self._is_version_1, programs)) and (Sign.VERSION_1 in own or Sign.VERSION_2 not in own)
+        source = self.source
+        if Sign.KERAS_3 in everything and Sign.VERSION_1 not in everything:
+            source = self.table.release
+        elif source.major == 1 and not is_version_1:
+            source = min(LAST_WITH_KERAS_2, self.table.release)
+        return Plan(
+            source,
+            self.table.release,
+            graph_mode=any(graphs) or Sign.GRAPH_MODE_SET in everything and Sign.EAGER_AT_IMPORT not in everything,
+            to_compat=is_version_1 and any(graphs),
+            disables_version_2=Sign.GRAPH_MODE_SET not in own and self._disables(path, all(graphs) and imports_it),
+            tf_keras=tf_keras,
+            sets_tf_keras=tf_keras
+            and Sign.TF_KERAS_SET not in own
+            and (imports_it or path in roots and bool(everything))
+            and (Sign.VERSION_1 in own or not all(Sign.TF_KERAS_SET in signs for signs in programs)),
+            moves_keras_imports=tf_keras and Sign.KERAS_3 not in everything,
+            words=words,
+            defined=defined,
+            borrowed={},
+            exported=frozenset(self.project.exported[path]),
+        )
+
+    def _disables(self, path: Path, only_in_graph_programs: bool) -> bool:
+        """A module that an eager program shares cannot, so the graph program that imports it has to."""
+        unset = [root for root in self.roots_of[path] if Sign.GRAPH_MODE_SET not in self.program_signs[root]]
+        if only_in_graph_programs:
+            return bool(unset) or Sign.VERSION_1 in self.signs[path]
+        if self.roots_of[path] != [path] or not unset or not self._runs_graphs(self.program_signs[path]):
+            return False
+        users = [other for other in self.programs[path] if self.project.references[other]]
+        return bool(users) and not any(
+            all(self._runs_graphs(self.program_signs[root]) for root in self.roots_of[other]) for other in users)
+
+
+def _as_imported(path: str, lender: Plan | None) -> str:
+    """What the lender's import gives once that file is migrated."""
+    return moved_import(path, lender) or path if lender else path
+
+
+def moved_import(path: str, plan: Plan) -> str | None:
+    """Where the plan sends an import."""
+    root, _, rest = path.partition(".")
+    old_keras = path.startswith("tf.python.keras") and plan.source < FIRST_WITH_KERAS_3
+    if old_keras or root == "keras" and plan.moves_keras_imports:
+        home = "tf.compat.v1.keras" if plan.graph_mode else "tf.keras" if old_keras else "tf_keras"
+        return home + path[len("tf.python.keras" if old_keras else root):]
+    stays = rest.partition(".")[0] in ("compat", "contrib", "python", "core", "examples", "tools", "compiler")
+    return (
+        f"tf.compat.v1{path[2:]}" if root == "tf" and plan.to_compat and not stays and ".python" not in path else None
+    )

@@ -1,0 +1,116 @@
+"""How the files of a project hang together: who imports whom, and which library names they pass on."""
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from tf_lint.api import surveys
+from tf_lint.api.table import PACKAGES
+from tf_lint.migrate.outline import Outline, Reference, joined
+from tf_lint.project.modules import find_module
+
+_LONGEST_RELAY = 8
+
+
+def is_library(path: str) -> bool:
+    return path.partition(".")[0] in PACKAGES
+
+
+class Project:
+    def __init__(self, outlines: Mapping[Path, Outline]) -> None:
+        self.outlines = outlines
+        self.find = functools.cache(lambda name, importer: find_module(name, importer, outlines.__contains__))
+        self.imports = {path: set(self._imported_by(path)) - {path} for path in outlines}
+        self.exported: dict[Path, set[str]] = {path: set() for path in outlines}
+        """The aliases that other files take from each."""
+        self.borrowed: dict[Path, dict[str, tuple[str, Path]]] = {path: {} for path in outlines}
+        """Each name that stands for a library's through another file, with that file."""
+        self.references = {path: list(self._library_references(path)) for path in outlines}
+
+    def _imported_by(self, path: Path) -> Iterator[Path]:
+        for name in self.outlines[path].imports:
+            module = None if is_library(name) else self.find(name, path)
+            if module is not None:
+                yield module
+                yield from (folder / "__init__.py" for folder in module.parents
+                            if folder / "__init__.py" in self.outlines and not path.is_relative_to(folder))
+
+    def _library_references(self, path: Path) -> Iterator[Reference]:
+        origins = functools.cache(lambda dotted: self._origin(dotted, path, _LONGEST_RELAY))
+        names = {alias: name for name, alias in self.outlines[path].aliases.items()}
+        for reference in self.outlines[path].references:
+            if is_library(reference.path):
+                yield reference
+            elif reference.ends and not reference.path.startswith("np.") and (found := origins(reference.path)):
+                yield reference._replace(path=found[0], alias="")
+                name = reference.alias[2:] if reference.alias.startswith("*.") else names.get(reference.alias)
+                if name and (origin := origins(reference.alias)) and origin[1] != path:
+                    self.borrowed[path][name] = origin
+
+    def _origin(self, dotted: str, importer: Path, relays: int) -> tuple[str, Path] | None:
+        """The library's name that this one stands for, and the file that imports it."""
+        if is_library(dotted):
+            return dotted, importer
+        if dotted.startswith("*."):
+            return self._from_star(dotted[2:], importer, relays)
+        dots = dotted[:len(dotted) - len(dotted.lstrip("."))]
+        parts = dotted[len(dots):].split(".")
+        for count in range(len(parts) - 1, -bool(dots), -1) if relays else ():
+            module = self.find(dots + ".".join(parts[:count]), importer)
+            if module is not None:
+                outline = self.outlines[module]
+                alias = outline.aliases.get(parts[count]) or f"*.{parts[count]}" * bool(outline.stars)
+                found = self._origin(".".join([alias, *parts[count + 1:]]), module, relays - 1) if alias else None
+                if found is not None:
+                    self.exported[module].add(parts[count])
+                return found
+        return None
+
+    def _from_star(self, dotted: str, importer: Path, relays: int) -> tuple[str, Path] | None:
+        for star in reversed(self.outlines[importer].stars):
+            if not is_library(star):
+                found = self._origin(joined(star, dotted), importer, relays)
+            else:
+                name = f"{star}.{dotted.partition('.')[0]}"
+                found = any(surveys.reached(name, edition) for edition in surveys.editions()) and (
+                    f"{star}.{dotted}", importer) or None
+            if found is not None:
+                return found
+        return None
+
+    def closure(self, start: Iterable[Path], edges: Mapping[Path, set[Path]] | None = None) -> set[Path]:
+        reached, pending = set(start), list(start)
+        while pending:
+            new = (edges or self.imports)[pending.pop()] - reached
+            reached |= new
+            pending += new
+        return reached
+
+    def programs(self) -> dict[Path, set[Path]]:
+        """Each file that may be the one to be run, with all that it imports."""
+        imported = set().union(*self.imports.values())
+        found = {path: self.closure([path]) for path, outline in self.outlines.items()
+                 if outline.is_script or path not in imported}
+        covered = set().union(*found.values())
+        for path in self.outlines:  # What is left imports itself in a circle.
+            if path not in covered:
+                found[path] = self.closure([path])
+                covered |= found[path]
+        return found
+
+    def groups(self) -> list[set[Path]]:
+        """The files that share code which uses TensorFlow, and so must agree on their Keras."""
+        users = {path: set[Path]() for path in self.outlines}
+        for path, modules in self.imports.items():
+            for module in modules:
+                users[module].add(path)
+        involved = self.closure([path for path in self.outlines if self.references[path]], users)
+        links = {path: (self.imports[path] | users[path]) & involved if path in involved else set() for path in users}
+        groups: list[set[Path]] = []
+        placed: set[Path] = set()
+        for path in self.outlines:
+            if path not in placed:
+                groups.append(self.closure([path], links))
+                placed |= groups[-1]
+        return groups

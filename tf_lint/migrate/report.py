@@ -1,0 +1,50 @@
+"""What a migration tells its user."""
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from tf_lint.findings import Finding, Location
+
+
+@dataclass(frozen=True)
+class Change:
+    filename: str
+    code: str | None
+    """The rule whose fix it is. None for one that the plan makes."""
+    message: str
+    caveat: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Leftover:
+    """A place for a person, in the migrated text."""
+
+    filename: str
+    location: Location
+    code: str | None
+    message: str
+    help: str
+    is_review: bool = False
+    """Whether it may well be right, and only has to be looked at."""
+
+    @classmethod
+    def of(cls, finding: Finding) -> Leftover:
+        return cls(finding.filename, finding.location, finding.code, finding.message, finding.help,
+                   is_review=finding.code == "TFL508")
+
+
+@dataclass(frozen=True)
+class Package:
+    requirement: str
+    reason: str
+
+
+@dataclass
+class Report:
+    file_count: int
+    changes: list[Change] = field(default_factory=list)
+    packages: list[Package] = field(default_factory=list)
+    left: list[Leftover] = field(default_factory=list)
+    contents: dict[str, tuple[bytes, bytes]] = field(default_factory=dict)
+    """Each changed file, before and after."""

@@ -1,0 +1,130 @@
+"""A migration from start to end. Nothing is written until every file has its new text."""
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+
+from tf_lint.api.releases import Release
+from tf_lint.api.table import table_for
+from tf_lint.migrate import files
+from tf_lint.migrate.evidence import Sign
+from tf_lint.migrate.files import File, Migrated, Task
+from tf_lint.migrate.leftovers import leftovers_in, packages_for
+from tf_lint.migrate.plan import Plan, Planner
+from tf_lint.migrate.project import Project
+from tf_lint.migrate.report import Leftover, Report
+from tf_lint.project.files import replace
+from tf_lint.project.workers import run_all
+from tf_lint.source.problems import Unwritable
+
+Progress = Callable[[Iterable[Migrated], int], Iterable[Migrated]]
+
+_LOADS = frozenset({"load_model", "load_weights"})
+
+
+class _Attempt:
+    """The files under one choice of plans."""
+
+    def __init__(self, plans: Mapping[Path, Plan], results: Mapping[Path, Migrated]) -> None:
+        self.plans, self.results = plans, results
+        self.project = Project({path: result.outline for path, result in results.items()})
+        patched = {path for result in results.values() for path in result.outline.patched}
+        self.left = {path: leftovers_in(result, self.project.references[path], plans[path], patched)
+                     for path, result in results.items()}
+
+    def faults_in(self, group: Iterable[Path]) -> int:
+        return sum(not one.is_review for path in group for one in self.left[path])
+
+
+class Migrator:
+    def __init__(self, paths: Sequence[Path], source: Release, target: Release, jobs: int, progress: Progress) -> None:
+        self.target, self.jobs, self.progress = target, jobs, progress
+        read = sorted(run_all([File(path) for path in paths], jobs, files.read, lambda file, problem: File(
+            file.path, left=files.left_for(file.path, problem))), key=lambda file: file.path)
+        self.unread = [leftover for file in read for leftover in file.left]
+        self.files = {file.path: file for file in read if not file.left}
+        self.planner = Planner(Project({path: file.outline for path, file in self.files.items()}), source,
+                               table_for(target))
+        self.count = len(paths)
+
+    def _migrate(self, plans: Mapping[Path, Plan], saved_paths: dict[str, str]) -> dict[Path, Migrated]:
+        tasks = [Task(self.files[path], plan, saved_paths) for path, plan in plans.items()]
+        results = self.progress(run_all(tasks, self.jobs, files.migrate, files.untouched), len(tasks))
+        return {result.path: result for result in results}
+
+    def _attempt(self, plans: dict[Path, Plan], earlier: _Attempt | None = None) -> _Attempt:
+        """A load may be in another program than its save, so the files that load are done again."""
+        def loads(path: Path) -> bool:
+            return not _LOADS.isdisjoint(self.files[path].outline.words) and not plans[path].tf_keras
+
+        results = {path: result for path, result in (earlier.results.items() if earlier else ())
+                   if earlier and earlier.plans[path] == plans[path] and not loads(path)}
+        results |= self._migrate({path: plan for path, plan in plans.items() if path not in results}, {})
+        saved = {old: new for path in sorted(results) for old, new in results[path].saved_paths.items()}
+        again = {path: plan for path, plan in plans.items() if loads(path) and results[path].saved_paths != saved}
+        own = {path: results[path].saved_paths for path in again}
+        for path, result in self._migrate(again, saved).items():
+            results[path], result.saved_paths = result, own[path]
+        return _Attempt(plans, results)
+
+    def _plans(self, groups: list[set[Path]], legacy: set[int]) -> dict[Path, Plan]:
+        return {path: plan for index, group in enumerate(groups)
+                for path, plan in self.planner.plans(group, index in legacy).items()}
+
+    def run(self, force_tf_keras: bool) -> Report:
+        """Keras 3 is tried first. tf-keras is chosen where it leaves less to do."""
+        planner, groups = self.planner, self.planner.project.groups()
+        legacy = {index for index, group in enumerate(groups) if planner.needs_tf_keras(group) or (
+            force_tf_keras and Sign.KERAS in planner.signs_in(group))}
+        best = self._attempt(self._plans(groups, legacy))
+        while True:
+            doubtful = {
+                index
+                for index, group in enumerate(groups)
+                if index not in legacy
+                and best.faults_in(group)
+                and planner.signs_in(group) & (Sign.KERAS | Sign.KERAS_3 | Sign.TF_KERAS_IMPORTED) == Sign.KERAS
+            }
+            trial = self._attempt(self._plans(groups, legacy | doubtful), best) if doubtful else best
+            better = {index for index in doubtful if trial.faults_in(groups[index]) < best.faults_in(groups[index])}
+            better |= {
+                index for index, group in enumerate(groups) if index not in legacy and self._feeds_keras_2(group, best)
+            }
+            if not better:
+                return self._report(best)
+            legacy |= better
+            best = trial if better == doubtful else self._attempt(self._plans(groups, legacy), trial)
+
+    def _feeds_keras_2(self, group: set[Path], attempt: _Attempt) -> bool:
+        """Whether it would save under a new name what a program that stays with Keras 2 loads."""
+        names = [Path(old).name.encode() for path in group for old in attempt.results[path].saved_paths]
+        return any(name in file.data for path, file in self.files.items() for name in names
+                   if attempt.plans[path].tf_keras and not _LOADS.isdisjoint(file.outline.words))
+
+    def _report(self, attempt: _Attempt) -> Report:
+        report = Report(self.count, left=[*self.unread, *(one for left in attempt.left.values() for one in left)])
+        for path in sorted(attempt.results):
+            result = attempt.results[path]
+            if result.data != self.files[path].data:
+                report.contents[str(path)] = self.files[path].data, result.data
+                report.changes += result.changes
+        paths = {one.path for result in attempt.results.values() for one in result.outline.references}
+        report.packages += packages_for(self.target, paths, any(plan.tf_keras for plan in attempt.plans.values()))
+        report.left.sort(key=_place)
+        return report
+
+
+def _place(leftover: Leftover) -> tuple[object, ...]:
+    return leftover.filename, leftover.location, leftover.message
+
+
+def write(report: Report) -> None:
+    """A file that cannot be written is moved from the changes to what is left."""
+    for filename, (old, new) in list(report.contents.items()):
+        try:
+            replace(Path(filename), old, new)
+        except Unwritable as problem:
+            del report.contents[filename]
+            report.changes = [change for change in report.changes if change.filename != filename]
+            others = [one for one in report.left if one.filename != filename]
+            report.left = sorted([*others, *files.left_for(Path(filename), problem)], key=_place)

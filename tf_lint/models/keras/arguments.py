@@ -1,0 +1,182 @@
+"""Arguments that Keras 2 took and Keras 3 refuses."""
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tf_lint.api.changes import keywords
+from tf_lint.api.changes.members import LAYER, MODEL
+from tf_lint.api.history import KERAS_3
+from tf_lint.api.releases import FIRST_WITH_KERAS_3
+from tf_lint.api.rewrite import Rewrite
+from tf_lint.api.signature import BindError, Signature
+from tf_lint.models.context import Context
+from tf_lint.models.keras.layer import Layer
+from tf_lint.models.keras.networks import Network
+from tf_lint.models.registry import each
+from tf_lint.models.releases.calls import LibraryCall, check
+from tf_lint.models.releases.changed_meaning import changed, crosses
+from tf_lint.models.releases.names import TF_KERAS_ADVICE
+from tf_lint.models.releases.violations import (
+    AddWeightOrder, Keras3Argument, ListAsData, NeedsTfKeras, PositionalFlag, RemovedKeyword)
+from tf_lint.models.remedies import SwitchOnTfKeras
+from tf_lint.models.violations import about
+from tf_lint.values.base import UNKNOWN, Typed, Value, is_none, known_str
+from tf_lint.values.callables import Arguments, Symbol
+from tf_lint.values.containers import Dict, Seq, length_of
+from tf_lint.values.keras import KerasObject, TrainingFlag
+from tf_lint.values.tensors import Variable
+
+_OLD_ADD_WEIGHT = Signature(("name", "shape", "dtype", "initializer", "regularizer", "trainable", "constraint"))
+
+
+def _python_leaf(value: Value, depth: int = 0) -> Typed | None:
+    """A number or string within nested lists."""
+    if isinstance(value, Typed):
+        return value if depth and value.kind in (bool, int, float, str) else None
+    parts = value.parts() if isinstance(value, (Seq, Dict)) and depth < 8 else ()
+    return next(filter(None, (_python_leaf(part, depth + 1) for part in parts)), None)
+
+
+def _conversion(value: Value, several: bool) -> str:
+    leaf = _python_leaf(value)
+    function = "<tf.constant>" if leaf and leaf.kind is str else "<np.array>"
+    if isinstance(value, Dict):
+        return f"dict((key, {function}(part)) for key, part in {{}}.items())"
+    return f"[{function}(part) for part in {{}}]" if several else f"{function}({{}})"
+
+
+def _has_several(model: Value, side: str) -> bool:
+    tensors = model.slots.get(side) if isinstance(model, Network) else None
+    return isinstance(tensors, Seq) and length_of(tensors.items) != 1
+
+
+@check(*each(MODEL, "fit evaluate predict train_on_batch test_on_batch predict_on_batch"))
+def data(ctx: Context, call: LibraryCall) -> None:
+    if not ctx.switches.only_keras(3):
+        return
+    removed = keywords.WITHOUT_EFFECT.intersection(call.named)
+    if removed:  # `evaluate` takes any keyword, and then refuses it.
+        refusal = RemovedKeyword(f"`{call.api}` lost its parameter `{min(removed)}` in {KERAS_3}",
+                                 "remove it: it no longer has an effect")
+        ctx.report(refusal.rewritten(Rewrite(dropped=removed), call.signature))
+    lists = {name: value for name in ("x", "y", "sample_weight", "validation_data")
+             if _python_leaf(value := call.named.get(name, UNKNOWN))}
+    if not lists:
+        return
+    several = {"x": _has_several(call.receiver, "inputs"), "y": _has_several(call.receiver, "outputs")}
+    values = {name: _conversion(value, several.get(name, False)) for name, value in lists.items()}
+    if "validation_data" in values:
+        values["validation_data"] = "" if any(several.values()) else "tuple(map(<np.array>, {}))"
+    name, value = next(iter(lists.items()))
+    fault = ListAsData(f"`{call.api.rpartition('.')[2]}` gets a Python list as `{name}`, which {KERAS_3} refuses",
+                       "convert it with `np.array`", [about(value, "the data")])
+    ctx.report(fault.rewritten(Rewrite(values=values), call.signature) if all(values.values()) else fault)
+
+
+def check_layer_call(ctx: Context, layer: Value, arguments: Arguments) -> None:
+    """Keras 3 takes only tensors by position."""
+    given = arguments.positional
+    parameters = _call_parameters(ctx, layer)
+    if not given or parameters is None or ctx.defines("_allow_non_tensor_positional_args"):
+        return
+    flags = [
+        index
+        for index, value in enumerate(given)
+        if index
+        and (
+            isinstance(value, Typed)
+            and not is_none(value)
+            or isinstance(value, TrainingFlag)
+            and ctx.migration is not None
+        )
+    ]
+    if flags:
+        name = f"`{parameters[flags[0]]}`" if flags[0] < len(parameters) else "an argument"
+        fault = PositionalFlag(f"a layer gets {name} by position, where {KERAS_3} takes only tensors",
+                               "pass it by keyword", [about(given[flags[0]], "it")])
+        if len(given) <= len(parameters):
+            later = Signature(tuple(parameters[:flags[0]]), double_star="kwargs")
+            fault.rewritten(Rewrite(), Signature(tuple(parameters)), later)
+        ctx.report(fault)
+    elif _python_leaf(given[0]) and (not isinstance(layer, Layer) or layer.weighted) and parameters:
+        refusal = ListAsData(f"a layer gets a Python list, which {KERAS_3} refuses", "convert it with `np.array`",
+                             [about(given[0], "the data")])
+        values = {parameters[0]: _conversion(given[0], _has_several(layer, "inputs"))}
+        ctx.report(refusal.rewritten(Rewrite(values=values), Signature(tuple(parameters), double_star="kwargs")))
+        raise BindError
+
+
+def _call_parameters(ctx: Context, layer: Value) -> Sequence[str] | None:
+    """None for a layer that may take anything, as those for preprocessing do."""
+    if isinstance(layer, Network):
+        return "inputs", "training", "mask"
+    if isinstance(layer, Layer):
+        plain = layer.weighted or layer.api.endswith(("Dropout", "BatchNormalization"))
+        signature = ctx.table.signature(ctx.table.member(layer.api, "call")) if plain and layer.is_keras else None
+        return signature.positional if signature else None
+    parameters = None if isinstance(layer, KerasObject) else ctx.parameters_of(ctx.attribute(layer, "call"))
+    return parameters and parameters[1:]
+
+
+@check(f"{LAYER}.add_weight")
+def add_weight(ctx: Context, call: LibraryCall) -> None:
+    """Keras 3 takes the shape first."""
+    first = call.extra[0] if call.extra else call.named.get("shape") if call.signature.positional else None
+    named_first = isinstance(first, Typed) and first.kind is str or bool(call.extra) and "shape" in call.named or (
+        len(call.extra) > 1 and isinstance(call.extra[1], Seq))
+    if named_first and ctx.switches.only_keras(3):
+        fault = AddWeightOrder(f"`add_weight` gets the name first, where {KERAS_3} takes the shape",
+                               "pass the arguments by keyword")
+        by_keyword = Signature((), call.signature.parameters, frozenset(call.signature.parameters))
+        ctx.report(fault.rewritten(Rewrite(), _OLD_ADD_WEIGHT, by_keyword))
+
+
+def refuse_argument(ctx: Context, call: LibraryCall, parameter: str, wanted: str, template: str) -> None:
+    value = call.named[parameter]
+    fault = Keras3Argument(f"`{parameter}` must be {wanted} since {KERAS_3}, but is {value.describe()}",
+                           f"write `{template.format(parameter)}`", [about(value, "it")])
+    ctx.report(fault.rewritten(Rewrite(values={parameter: template}), call.signature))
+
+
+@check("tf.keras.Input", LAYER)
+def constructor(ctx: Context, call: LibraryCall) -> None:
+    if not ctx.switches.only_keras(3):
+        return
+    for name in ("shape", "input_shape") if call.api.endswith(("Input", "InputLayer")) else ():
+        size = call.named.get(name)
+        if isinstance(size, Typed) and size.kind is int:
+            refuse_argument(ctx, call, name, "a tuple", "({},)")
+    if "/" in (known_str(call.named.get("name")) or ""):
+        refuse_argument(ctx, call, "name", "free of slashes", '{}.replace("/", "_")')
+
+
+@check(f"{MODEL}.compile")
+def single_metric(ctx: Context, call: LibraryCall) -> None:
+    for name in ("metrics", "weighted_metrics") if ctx.switches.only_keras(3) else ():
+        value = call.named.get(name, UNKNOWN)
+        if known_str(value) or isinstance(value, (KerasObject, Symbol)) or ctx.parameters_of(value) is not None:
+            refuse_argument(ctx, call, name, "a list", "[{}]")
+
+
+@check(f"{LAYER}.add_loss", f"{LAYER}.add_metric")
+def added_to_graph(ctx: Context, call: LibraryCall) -> None:
+    functional = isinstance(call.receiver, Network) and call.receiver.layers is None
+    if ctx.switches.only_keras(3) and (functional or call.api.endswith("metric")):
+        fault = NeedsTfKeras(f"`{call.api.rpartition('.')[2]}` does not work here since {KERAS_3}",
+                             "compute it in a layer's `call`, with a metric object for a metric; or " + TF_KERAS_ADVICE)
+        fault.remedy = SwitchOnTfKeras()
+        ctx.report(fault)
+
+
+def check_tracking(ctx: Context, bases: Sequence[str], attribute: Value) -> None:
+    """Keras 3 and `tf.Module` no longer find each other's variables, so these would silently not be trained."""
+    if not crosses(ctx, FIRST_WITH_KERAS_3):
+        return
+    if isinstance(attribute, Variable) and not attribute.promotes and any(
+            ctx.table.is_subclass(base, LAYER) for base in bases):
+        ctx.report(changed(ctx, FIRST_WITH_KERAS_3, "a layer does not track a `tf.Variable`", "use `add_weight`"))
+    elif "tf.Module" in bases and (
+        isinstance(attribute, Network) or isinstance(attribute, Layer) and attribute.weighted
+    ):
+        ctx.report(changed(ctx, FIRST_WITH_KERAS_3, "a `tf.Module` does not track Keras's weights",
+                           "derive the class from `keras.layers.Layer`"))

@@ -1,0 +1,1 @@
+"""What the target release lacks, deprecates or does otherwise than an earlier one."""

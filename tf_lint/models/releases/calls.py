@@ -1,0 +1,104 @@
+"""Looks at each call of a library function before its model runs, for what depends on the release."""
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from tf_lint.api.signature import BindError, Signature
+from tf_lint.api.table import Table
+from tf_lint.models.context import Context
+from tf_lint.models.releases import binding
+from tf_lint.models.releases.names import deprecated_name
+from tf_lint.models.remedies import Rewriting
+from tf_lint.values.base import UNKNOWN, Value, is_none
+from tf_lint.values.callables import Arguments
+
+
+@dataclass
+class LibraryCall:
+    api: str
+    signature: Signature
+    named: dict[str, Value]
+    """Without those that are None."""
+    extra: Sequence[Value]
+    receiver: Value
+
+
+Check = Callable[[Context, LibraryCall], None]
+_CHECKS: list[tuple[str, Check]] = []
+
+
+def check(*paths: str) -> Callable[[Check], Check]:
+    """Declare a look at the calls of these functions, or of these classes and those below them. It may report."""
+    def register(function: Check) -> Check:
+        _CHECKS.extend((path, function) for path in paths)
+        return function
+    return register
+
+
+def checked_paths() -> list[str]:
+    return [path for path, _ in _CHECKS]
+
+
+@functools.cache
+def _checks_by_name(table: Table) -> dict[str | None, list[Check]]:
+    found: dict[str | None, list[Check]] = {}
+    for path, function in _CHECKS:
+        found.setdefault(table.resolve(path), []).append(function)
+    return found
+
+
+@functools.cache
+def _profile(table: Table, called: str) -> tuple[str, bool, list[Check]] | None:
+    """The name in the tables of what a model stands for, whether it has a receiver, and its checks."""
+    name = called if table.entries(called) else table.resolve(
+        called.replace("Network.", "tf.keras.Sequential.").removeprefix("inherited "))
+    entries = table.entries(name) if name else ()
+    if name is None or not entries:
+        return None
+    checks = [one for key in (name, *entries[-1].bases) for one in _checks_by_name(table).get(key, ())]
+    return name, entries[-1].kind == "method", list(dict.fromkeys(checks))
+
+
+def check_call(ctx: Context, called: str, arguments: Arguments,
+               on_mismatch: Callable[[Context, Arguments], None] | None) -> Arguments:
+    """The arguments as the program meant them. Raises BindError for a call that has no meaning left."""
+    table, profile = ctx.table, _profile(ctx.table, called)
+    if profile is None or ctx.switches.patches_libraries:
+        return arguments
+    name, bound, checks = profile
+    positional = arguments.positional[bound:]
+    shape = binding.Shape(len(positional), tuple(arguments.keywords), bool(arguments.unresolved))
+    error = binding.refusal(table, name, shape)
+    if error is not None:
+        if on_mismatch is not None:
+            on_mismatch(ctx, arguments)
+        return _as_meant(ctx, name, shape, error, arguments)
+    if table.entries(name)[-1].deprecated:
+        warning = deprecated_name(table, name) or binding.deprecated_keyword(table, name, shape.keywords)
+        if warning is not None:
+            ctx.report(warning)
+    if checks:
+        signature = table.signature(name) or Signature(star="args", double_star="kwargs")
+        named = {**dict(zip(signature.positional, positional)), **arguments.keywords}
+        call = LibraryCall(name, signature, {key: value for key, value in named.items() if not is_none(value)},
+                           positional[len(signature.positional):], next(iter(arguments.positional[:bound]), UNKNOWN))
+        for one in checks if not arguments.unresolved else ():
+            one(ctx, call)
+    return arguments
+
+
+def _as_meant(ctx: Context, name: str, shape: binding.Shape, error: BindError, arguments: Arguments) -> Arguments:
+    fault = binding.misfit(ctx.table, name, shape, error, ctx.migration.source if ctx.migration else None)
+    if fault is None:
+        raise error
+    ctx.report(fault)
+    signature = ctx.table.signature(name) or Signature()
+    rewrite = fault.remedy.rewrites[0] if isinstance(fault.remedy, Rewriting) else None
+    renames = rewrite.renames if rewrite and not rewrite.values and rewrite.safe else {}
+    meant = {renames.get(key, key): value for key, value in arguments.keywords.items()
+             if not rewrite or key not in rewrite.dropped}
+    if not all(map(signature.takes, meant)) or not (renames or rewrite and rewrite.dropped):
+        raise error
+    return Arguments(arguments.positional, meant, arguments.unresolved)
