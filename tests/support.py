@@ -2,9 +2,12 @@
 import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import tf_lint
+from tf_lint.api.releases import Release
+from tf_lint.migrate.run import Migrator
 
 ROOT = Path(__file__).resolve().parents[1]
 FIXTURES = ROOT / "fixtures"
@@ -46,6 +49,15 @@ def codes(source, **settings):
 
 def errors(source, **settings):
     return [finding for finding in check(source, **settings) if finding.severity == "error"]
+
+
+def migrated(source, origin, target="2.22"):
+    """The text of a program of one file after `migrate`, and the report."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "program.py")
+        path.write_text(source, encoding="utf-8")
+        report = Migrator([path], Release.parse(origin), Release.parse(target)).run()
+    return report.contents[str(path)][1].decode() if report.contents else source, report
 
 
 def run_module(module, *arguments, **options):

@@ -35,7 +35,9 @@ def test_on_tensorflow(tensorflow, source):
     if not any(code[3] not in "56" for _, code in marks(source)):
         assert outcome.error is None, outcome.message
         return
-    assert outcome.error not in (None, "Crash", "NameError", "ImportError", "ModuleNotFoundError"), outcome.message
+    about_names = any(code in ("TFL102", "TFL103") for _, code in marks(source))
+    accidents = ("Crash", "NameError", *(() if about_names else ("ImportError", "ModuleNotFoundError")))
+    assert outcome.error not in (None, *accidents), outcome.message
     result = fix(source, unsafe_fixes=True)
     if not any(finding.severity == "error" for finding in result.findings):
         assert real.run(result.source).error is None, result.source

@@ -1,5 +1,9 @@
 #!/usr/bin/env bash
-# Builds .envs/RELEASE for the older TensorFlow releases, where the tests and the table generator look for them.
+# Builds .envs/RELEASE for TensorFlow releases, where the tests and the table generator look for them.
+#
+#     tools/make_envs.sh [RELEASE ... | all]
+#
+# By default it builds the two older releases that the tests use. tools/releases.tsv says what each needs.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -28,5 +32,10 @@ build() {
     "$folder/bin/python" -m pip install --quiet --no-compile "$@"
 }
 
-build 1.15 3.7 tensorflow==1.15.5 "protobuf<3.21"
-build 2.15 3.11 tensorflow-cpu==2.15.1
+wanted=" ${*:-1.15 2.15} "
+while read -r -u 3 release python requirements; do
+    if [[ $wanted == " all " || $wanted == *" $release "* ]]; then
+        read -r -a packages <<<"$requirements"
+        build "$release" "$python" "${packages[@]}"
+    fi
+done 3< <(tail -n +2 tools/releases.tsv)

@@ -7,7 +7,7 @@ from tf_lint.analysis.libraries import library_member, quietly
 from tf_lint.analysis.machine import Machine, Suspicion
 from tf_lint.analysis.objects import Class, Function, Instance, Module, Super
 from tf_lint.analysis.rebinding import note_rebinding
-from tf_lint.api.changes.members import REWRITES
+from tf_lint.api.changes.members import MODEL, OPTIMIZER, REWRITES
 from tf_lint.models.keras.arguments import check_tracking
 from tf_lint.models.registry import call_back
 from tf_lint.models.releases import members
@@ -16,12 +16,13 @@ from tf_lint.values.base import UNKNOWN, Detached, Opaque, Typed, Unknown, Value
 from tf_lint.values.callables import ClassMethod, Gone, Method, Property, StaticMethod, Symbol, Traced, Unconverted
 from tf_lint.values.containers import List, Tuple
 from tf_lint.values.datasets import Dataset
+from tf_lint.values.keras import KerasObject
 from tf_lint.values.tensors import Dimension, Shaped
 
 WATCHED_MEMBERS = members.WATCHED.union(LEGACY_MEMBERS)
 _PLAIN_BASES = frozenset({"builtins.object", "abc.ABC"})
 _LAYER = "tf.keras.layers.Layer"
-_CHANGED_IN_KERAS_3 = frozenset({*REWRITES, "add_metric", "add_update", "add_weight"})
+_CHANGED_IN_KERAS_3 = frozenset({*REWRITES, "add_metric", "add_update", "add_weight", "optimizer"})
 
 
 def get_attribute(m: Machine, value: Value, name: str) -> Value:
@@ -117,6 +118,9 @@ def keras_base(m: Machine, cls: Class | None) -> str | None:
 def _from_keras_base(m: Machine, instance: Instance, name: str) -> Value | None:
     cls = instance.cls or instance.at_least
     base = keras_base(m, cls)
+    if cls is not None and base is not None and name == "optimizer":
+        own = name in m.module.summary.set_on_self
+        return KerasObject(OPTIMIZER) if m.table.is_subclass(base, MODEL) and not own else None
     if cls is None or base is None or m.defines(name):
         return None
     if name == "add_weight" and m.table.is_subclass(base, _LAYER):

@@ -1,6 +1,8 @@
 """Calling a value."""
 from __future__ import annotations
 
+import dataclasses
+
 from tf_lint.analysis.attributes import find_in
 from tf_lint.analysis.functions import call_function
 from tf_lint.analysis.libraries import patched_at_will
@@ -92,8 +94,10 @@ def _call_library(m: Machine, name: str, arguments: Arguments, surveyed: bool = 
         if surveyed:
             arguments = check_call(m, name, arguments, model.on_mismatch if model else None)
         is_layer = name in _LAYER_CALLS
-        if is_layer and m.switches.only_keras(3):
-            check_layer_call(m, arguments.positional[0], Arguments(arguments.positional[1:], arguments.keywords))
+        if is_layer and m.switches.only_keras(3) and m.as_written:
+            check_layer_call(
+                m, arguments.positional[0], dataclasses.replace(arguments, positional=arguments.positional[1:])
+            )
         symbolic = _is_symbolic_call(m, arguments) and (
             is_layer or builds_graph(m.table, name) or check_operation(m, name, arguments))
     finally:

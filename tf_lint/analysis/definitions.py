@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import libcst as cst
 
+from tf_lint.analysis.attributes import keras_base
 from tf_lint.analysis.calls import call
 from tf_lint.analysis.expressions import attempt, expects_failure
 from tf_lint.analysis.facts import Visit
@@ -11,6 +12,10 @@ from tf_lint.analysis.machine import STATEMENTS, Machine, handles
 from tf_lint.analysis.objects import Class, ClassScope, Function
 from tf_lint.analysis.summary import children, descendants, last_name, words_in
 from tf_lint.analysis.variables import bind
+from tf_lint.api.changes.members import LAYER
+from tf_lint.api.releases import FIRST_WITH_KERAS_3
+from tf_lint.models.keras.arguments import check_flags_have_defaults
+from tf_lint.models.releases.changed_meaning import crosses
 from tf_lint.values.base import UNKNOWN, Value
 from tf_lint.values.callables import Arguments, Symbol, Traced, Wrapper
 from tf_lint.values.containers import NamedTupleClass
@@ -69,6 +74,11 @@ def class_definition(m: Machine, node: cst.ClassDef) -> bool:
             member = member.function
         if isinstance(member, Function) and member.owner is None and member.born > scope.born:
             member.owner = cls
+    if crosses(m, FIRST_WITH_KERAS_3) and m.table.is_subclass(keras_base(m, cls) or "", LAYER) and "call" in cls.slots:
+        m.record(visit := Visit(node.name))  # Its callers may be out of sight.
+        outer_visit, m.visit = m.visit, visit
+        check_flags_have_defaults(m, cls.slots["call"], ())
+        m.visit = outer_visit
     value: Value = cls
     if any(isinstance(base, Symbol) and base.name == "typing.NamedTuple" for base in bases):
         value = _named_tuple(node, cls)

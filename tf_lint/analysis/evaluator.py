@@ -37,6 +37,10 @@ class Evaluator(Machine):
             return None
         return function.signature.positional + function.signature.keyword_only
 
+    def requires(self, function: Value, parameter: str) -> bool:
+        function = function.function if isinstance(function, Method) else function
+        return isinstance(function, Function) and parameter in function.signature.required
+
     def iterate(self, value: Value) -> Items:
         return items.iterate(self, value)
 

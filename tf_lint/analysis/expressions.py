@@ -29,6 +29,7 @@ from tf_lint.values.base import (
     UNKNOWN, Const, Ending, Kind, Opaque, Typed, Unknown, Unsure, Value, bool_value, constant, ending_in)
 from tf_lint.values.callables import Arguments, Gone, Symbol
 from tf_lint.values.containers import MAX_ITEMS, Dict, Entries, Items, List, Slice, Tuple, concatenate, key_of, members
+from tf_lint.values.keras import Logs
 
 _EXPECTS_FAILURE = re.compile(r"(?i)raises|suppress$|(assert|expect|check).*(error|fail|exception)|xfail")
 
@@ -183,7 +184,10 @@ def attribute(m: Machine, node: cst.Attribute, called_by: cst.Call | None = None
 
 @handles(EXPRESSIONS, cst.Subscript)
 def subscript(m: Machine, node: cst.Subscript) -> Value:
-    return attempt(m, Visit(node), item_of, m.evaluate(node.value), index_of(m, node))
+    value, visit = m.evaluate(node.value), Visit(node)
+    if type(value) is Logs:
+        m.record(visit)
+    return attempt(m, visit, item_of, value, index_of(m, node))
 
 
 def item_of(m: Machine, value: Value, index: Value) -> Value:

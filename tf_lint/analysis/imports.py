@@ -6,9 +6,10 @@ import sys
 
 import libcst as cst
 
-from tf_lint.analysis.libraries import WHOLE_LIBRARIES, library_member
+from tf_lint.analysis.libraries import WHOLE_LIBRARIES, library_member, missing
 from tf_lint.analysis.machine import Frame, Machine
 from tf_lint.analysis.objects import Module
+from tf_lint.api.successors import is_module, successors
 from tf_lint.source.problems import SourceProblem
 from tf_lint.source.tree import Tree
 from tf_lint.values.base import UNKNOWN, Opaque, Value
@@ -16,6 +17,8 @@ from tf_lint.values.callables import Gone, Symbol
 
 # Importing these changes none of TensorFlow's switches.
 _HARMLESS = frozenset("IPython PIL cv2 h5py matplotlib pandas scipy seaborn sklearn tqdm".split())
+# Under Keras 3 these refuse every attribute, but an import of them gets an older copy with some of the members.
+_LOADED_OTHERWISE = ("tf.compat.v1.layers", "tf.compat.v1.nn.rnn_cell")
 
 
 def import_module(m: Machine, name: str, node: cst.CSTNode | None = None, goes_on: bool = False) -> Value:
@@ -30,13 +33,20 @@ def import_module(m: Machine, name: str, node: cst.CSTNode | None = None, goes_o
         if not isinstance(value, (Symbol, Gone)):
             return Opaque()
         value = library_member(m, value, part, node, None, goes_on or index < len(path))
+        if isinstance(value, Symbol) and value.name in _LOADED_OTHERWISE and not m.table.public_names(value.name):
+            m.heap.write(m.library, (value.name.rpartition(".")[0], part), value := Symbol(value.name, surveyed=False))
     return value
 
 
-def borrowed(m: Machine, name: str) -> Value | None:
+def borrowed(m: Machine, name: str, node: cst.CSTNode | None) -> Value | None:
     """In a migration, the library's name that the plan found this one to stand for."""
     path = m.migration.borrowed.get(name) if m.migration else None
-    return None if path is None else import_module(m, re.sub(r"^tf\b", "tensorflow", path), goes_on=True)
+    value = None if path is None else import_module(m, re.sub(r"^tf\b", "tensorflow", path), goes_on=True)
+    if isinstance(value, Gone):
+        value.is_module = is_module(m.table, value.path)
+        if node is not None and not any(one.target for one in successors(m.table, value.path)[:1]):
+            missing(m, value.path, node, None)  # The lender is going to drop it.
+    return value
 
 
 def _library(m: Machine, root: str) -> Value | None:

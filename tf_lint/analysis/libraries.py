@@ -8,7 +8,7 @@ import libcst as cst
 from tf_lint.analysis.facts import Visit
 from tf_lint.analysis.machine import Machine
 from tf_lint.analysis.summary import dotted_name
-from tf_lint.api.successors import is_module
+from tf_lint.api.successors import is_module, only_by_import
 from tf_lint.api.table import PACKAGES
 from tf_lint.models.releases.names import deprecated_name, missing_name
 from tf_lint.models.remedies import Renaming
@@ -48,7 +48,7 @@ def quietly(m: Machine, owner: Symbol, name: str) -> Value:
     patched: Value | None = m.library.slots.get((owner.name, name))
     if patched is not None:
         return patched
-    path = f"{owner.name}.{name}"
+    path = f"{owner.name.replace('tf.compat.v2', 'tf')}.{name}"
     path = _OTHER_NAMES.get(path, path)
     if path in m.registry.constants:
         return m.registry.constants[path](m)
@@ -74,13 +74,15 @@ def patched_at_will(m: Machine) -> None:
 
 def _is_missing(m: Machine, owner: Symbol, name: str, node: cst.CSTNode | None) -> bool:
     assigned = isinstance(node, cst.Attribute) and dotted_name(node) in m.frame.scope.module.summary.assigned_paths
+    if type(node) is not cst.Attribute and only_by_import(m.table, f"{owner.name}.{name}"):
+        m.heap.write(m.library, (owner.name, name), Opaque())
     patched = m.switches.patches_libraries or assigned or (owner.name, name) in m.library.slots
     return owner.surveyed and not patched and m.table.has_member(owner.name, name) is False
 
 
 def missing(m: Machine, path: str, node: cst.CSTNode, called_by: cst.Call | None) -> Value:
     """Report the name, and go on with what it meant, so that it hides no other fault."""
-    violation = missing_name(m.table, path, m.switches.argument_scopes)
+    violation = missing_name(m.table, path, m.switches.argument_scopes, type(node) is cst.Attribute and not called_by)
     m.doubt_defaults()
     if violation is None or not _report_at(m, violation, node, called_by):
         return Opaque()
@@ -89,7 +91,9 @@ def missing(m: Machine, path: str, node: cst.CSTNode, called_by: cst.Call | None
         return Gone(path) if is_module(m.table, path) else Opaque()
     if best.needs_call or best.helper:
         return Gone(path, is_module=False) if isinstance(node, cst.ImportAlias) else Opaque()
-    return _from_table(m, m.table.resolve(best.target)) if best.safe else Opaque()
+    target = m.table.resolve(best.target) if best.safe else None
+    # That its successor is deprecated too would be a second finding for one name.
+    return _from_table(m, target, not any(entry.deprecated for entry in m.table.entries(target or "")))
 
 
 def _warn_if_deprecated(m: Machine, name: str, node: cst.CSTNode) -> None:

@@ -173,6 +173,8 @@ def import_from(m: Machine, node: cst.ImportFrom) -> bool:
     if isinstance(node.names, cst.ImportStar):
         names = star_names(m, module)
         m.frame.scope.module.has_unknown_names |= names is None
+        for name in m.migration.borrowed.keys() - m.frame.scope.summary.bound.keys() if m.migration else ():
+            bind(m, name, borrowed(m, name, None) or UNKNOWN, node)
         for name in names or ():
             bind(m, name, quietly(m, module, name) if isinstance(module, Symbol) else m.attribute(module, name), node)
         return True
@@ -182,7 +184,9 @@ def import_from(m: Machine, node: cst.ImportFrom) -> bool:
         if isinstance(module, (Symbol, Gone)):
             value = library_member(m, module, name, alias)
         else:
-            value = m.attribute(module, name) if not isinstance(module, Unknown) else borrowed(m, bound) or Opaque()
+            value = (
+                m.attribute(module, name) if not isinstance(module, Unknown) else borrowed(m, bound, alias) or Opaque()
+            )
         bind(m, bound, value, alias)
     return True
 

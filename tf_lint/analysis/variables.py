@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import libcst as cst
 
-from tf_lint.analysis.imports import borrowed, import_module
+from tf_lint.analysis.imports import import_module
 from tf_lint.analysis.libraries import missing
 from tf_lint.analysis.machine import EXPRESSIONS, Machine, handles
 from tf_lint.analysis.objects import BUILTIN_NAMES, ClassScope, Scope
@@ -45,7 +45,7 @@ def _unbound(m: Machine, scope: Scope, node: cst.Name) -> Value:
         return Symbol("builtins." + name)
     if name in _CONVENTIONS and name not in scope.summary.bound and not scope.module.has_unknown_names:
         return import_module(m, _CONVENTIONS[name])
-    return borrowed(m, name) or scope.module.free_names.attribute(name)
+    return scope.module.free_names.attribute(name)
 
 
 def bind(m: Machine, name: str, value: Value, node: cst.CSTNode) -> None:

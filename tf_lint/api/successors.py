@@ -137,6 +137,8 @@ def _in_keras(table: Table, path: str, plain: str) -> Iterator[str]:
         yield from [f"{root}.{place}"] * (root != "tf") + [f"{_V1}.keras.{place}"] * path.startswith(_V1)
         yield f"tf.keras.{place}"
         yield f"{_V1}.keras.{place}"
+    if table.keras is Keras.BUNDLED and table.release >= FIRST_WITH_KERAS_3:
+        yield f"keras.{inner}"
 
 
 def _for_contrib(table: Table, inner: str, argument_scopes: bool) -> Iterator[Rewrite]:
@@ -144,21 +146,21 @@ def _for_contrib(table: Table, inner: str, argument_scopes: bool) -> Iterator[Re
     if inner in contrib.INNER_PATHS:
         return
     module = contrib.INNER_PATHS.get(module, module)
-    if module == "slim" and member in contrib.BROKEN_IN_TF_SLIM:
-        module = "layers"
     inner = f"{module}.{member}".lstrip(".")
     if not (argument_scopes and module == "layers" and member in contrib.SCOPED):
         yield from contrib.REWRITES.get(inner, ())
     if not inner.startswith("slim"):
         yield from _as_last_exported(table, _CONTRIB + inner)
-    homes = [f"{home}{inner[len(old):]}" for old in sorted(contrib.MODULES, key=len, reverse=True)
-             if f"{inner}.".startswith(f"{old}.") for home in contrib.MODULES[old]]
-    homes += [f"{home}.{member}" for home in contrib.MEMBERS_IN.get(module, ())]
-    for home in homes:
-        if not home.startswith("tf_slim"):
-            yield Rewrite(home)
-        elif member not in contrib.BROKEN_IN_TF_SLIM:
-            yield Rewrite(home, caveat=_NEEDS_TF_SLIM)
+    homes = [f"{home}.{member}" for home in contrib.MEMBERS_IN.get(module, ()) if member not in contrib.NOT_IN_TF_SLIM]
+    homes += [f"{home}{inner[len(old):]}" for old in sorted(contrib.MODULES, key=len, reverse=True)
+              if f"{inner}.".startswith(f"{old}.") for home in contrib.MODULES[old]]
+    yield from (Rewrite(home, caveat=_NEEDS_TF_SLIM * home.startswith("tf_slim")) for home in homes)
+
+
+def only_by_import(table: Table, path: str) -> bool:
+    """`tensorflow.keras` is a folder of Keras 3, which has modules that `tf.keras` has not loaded."""
+    owner, _, name = path.rpartition(".")
+    return owner == "tf.keras" and table_for(table.release).kind(f"keras.{name}") == "module"
 
 
 def importable(table: Table, path: str) -> bool:
@@ -168,4 +170,5 @@ def importable(table: Table, path: str) -> bool:
         return True
     lazy = path.startswith(f"{_V1}.app.flags") or path.startswith(f"{_V1}.keras") and table.keras is Keras.BUNDLED and (
         table.release >= FIRST_WITH_KERAS_3)
-    return not lazy and table.kind(table.resolve(module) or "") == "module"
+    shadowed = module.startswith(("tf.distribute", "tf.lite"))  # By folders of these names.
+    return not lazy and not shadowed and table.kind(table.resolve(module) or "") == "module"

@@ -51,6 +51,11 @@ def _lines() -> dict[str, str]:
     return dict(line.split("\t", 1) for line in text.splitlines())
 
 
+def names() -> list[str]:
+    """Of every object in any edition."""
+    return list(_lines())[1:]
+
+
 @functools.cache
 def editions(tf_keras: bool = False) -> tuple[Edition, ...]:
     """One for each surveyed release, oldest first."""

@@ -92,7 +92,8 @@ class Table:
         return self.reliable and bool(entries) and dtype not in entries[-1].bases
 
     def public_names(self, module: str) -> set[str]:
-        return {name for entry in self.entries(module) for name in entry.members if not name.startswith("_")}
+        return {name for edition in self.editions for entry in surveys.lineage(module, edition)
+                for name in entry.members if not name.startswith("_")}
 
     def signature(self, function: str | None) -> Signature | None:
         entries = self.entries(function) if function else ()

@@ -30,7 +30,7 @@ def run(options: argparse.Namespace) -> int:
         if not os.path.lexists(path):
             raise SettingsError(f"{path}: no such file or folder")
     paths = discover(map(absolute, options.paths or ["."]), resolver_for(options))
-    progress = (lambda results, total: results) if options.quiet else with_progress
+    progress = None if options.quiet else with_progress
     report = Migrator(paths, source, target, options.jobs or available_cores(), progress).run(options.keras == "legacy")
     if options.diff:
         formats.print_diffs((filename, *contents) for filename, contents in report.contents.items())

@@ -3,13 +3,15 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import libcst as cst
 
-from tf_lint.analysis.summary import descendants, dotted_name, last_name
+from tf_lint.analysis.summary import children, descendants, dotted_name, last_name
 from tf_lint.api.rewrite import Rewrite
-from tf_lint.api.successors import exists, importable, is_module, successors
+from tf_lint.api.successors import exists, importable, is_module, plain_path, successors
+from tf_lint.api.surveys import UNSURVEYED
 from tf_lint.fixes import rewriting
 from tf_lint.fixes.arguments import removal
 from tf_lint.fixes.patches import Patch, Repair, Withheld
@@ -38,7 +40,16 @@ def rename(remedy: Renaming, site: Site) -> Repair:
 
 
 def _uses(site: Site, name: str) -> list[cst.Name]:
-    return [node for node in descendants(site.tree.module) if type(node) is cst.Name and node.value == name]
+    """Apart from those in functions with a variable of their own by that name."""
+    place, found, pending = site.fault.visit.node, [], list[cst.CSTNode]([site.tree.module])
+    while pending:
+        node = pending.pop()
+        if type(node) is cst.Name and node.value == name:
+            found.append(node)
+        elif not isinstance(node, (cst.FunctionDef, cst.Lambda)) or site.tree.contains(node, place) or (
+                name not in site.file.summary.scopes[node].bound):
+            pending += children(node)
+    return found
 
 
 def _through_tensorflow(remedy: Renaming, site: Site) -> Repair | None:
@@ -108,7 +119,11 @@ class _Import:
     def _successor(self, rewrites: Sequence[Rewrite]) -> Rewrite | None:
         """None where each use is rewritten first."""
         plain = itertools.takewhile(lambda rewrite: not (rewrite.needs_call or rewrite.helper), rewrites)
-        return next((rewrite for rewrite in plain if importable(self.site.table, rewrite.target)), None)
+        table = self.site.table
+        found = next((rewrite for rewrite in plain if importable(table, rewrite.target)), None)
+        twin = f"tf.compat.v1{plain_path(found.target)[2:]}" if found and "v1" in self.site.file.summary.words else ""
+        same = found and table.resolve(twin) == table.resolve(found.target) != UNSURVEYED and importable(table, twin)
+        return replace(found, target=twin) if found and same else found  # As the file's other imports are.
 
     def _new_module(self, statement: cst.ImportFrom, path: str) -> list[Patch]:
         return [Patch(*self.tree.span(statement.module), _as_import(path))] if statement.module else []
@@ -127,7 +142,12 @@ class _Import:
 
     def _from_import(self, statement: cst.ImportFrom, aliases: list[cst.ImportAlias]) -> list[Patch]:
         module = self.remedy.path.rpartition(".")[0]
-        fates = {alias: fate for alias in aliases if (fate := self._fate(f"{module}.{last_name(alias.name)}", alias))}
+        from_library = dotted_name(statement.module).partition(".")[0] in ("tensorflow", "keras", "tf_keras")
+        paths = {
+            alias: f"{module}.{last_name(alias.name)}" for alias in aliases if from_library and not statement.relative
+        }
+        paths |= {alias: self.remedy.path for alias in aliases if alias is self.node}
+        fates = {alias: fate for alias, path in paths.items() if (fate := self._fate(path, alias))}
         homes = {alias: fate.target.rpartition(".")[0] for alias, fate in fates.items()}
         # Where no name stays, the statement itself goes to the first one's new module.
         home = next(filter(None, homes.values()), None) if len(fates) == len(aliases) else None

@@ -9,6 +9,7 @@ import libcst as cst
 
 from tf_lint.analysis.summary import dotted_name, last_name, words_in
 from tf_lint.api.changes.helpers import helpers
+from tf_lint.api.changes.names import SAME_IN_VERSION_2
 from tf_lint.api.rewrite import NAME_IN_TEMPLATE
 from tf_lint.api.successors import changed_in_version_2, exists
 from tf_lint.api.surveys import UNSURVEYED
@@ -91,11 +92,12 @@ class Names:
         if target is None:
             raise Withheld
         same = {target}
-        if root == "tf" and "keras" not in path and not path.startswith(_V1) and not changed_in_version_2(table, path):
+        if root == "tf" and "keras" not in path and not path.startswith(_V1) and (
+                path in SAME_IN_VERSION_2 or not changed_in_version_2(table, path)):
             same.add(table.resolve(_V1 + path[2:]) or target)
         routes = []
         for name, symbol in symbols.items():
-            is_root = symbol in ("tf", _V1)
+            is_root = symbol in ("tf", _V1, "tf.compat.v2")
             ways = [parts[skipped:] for skipped in range(len(parts) + 1)
                     if not is_root or parts[:skipped] in ([], ["compat", "v1"])]
             for way in [*ways, *[["compat", "v2", *parts]] * is_root] if not symbol.startswith("tf.python") else ():

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import ast
+import itertools
 import os
 import re
 from collections.abc import Callable
@@ -14,8 +15,8 @@ from tf_lint.fixes import imports, keras_graphs, rewriting, switches
 from tf_lint.fixes.patches import Patch, Repair, Withheld
 from tf_lint.models.conversion import is_float
 from tf_lint.models.remedies import (
-    AddBatchAxis, Cast, FloorDivision, MoveToInput, NewEnding, Remedy, Renaming, Respell, Rewriting, SetArgument,
-    SwitchOffEagerExecution, SwitchOnTfKeras, WrapInLambda)
+    AddBatchAxis, Cast, FloorDivision, GiveDefault, MoveToInput, NewEnding, Remedy, Renaming, Respell, Rewriting,
+    SetArgument, SwitchOffEagerExecution, SwitchOnTfKeras, WrapInLambda)
 from tf_lint.source.syntax import parse_quietly
 from tf_lint.source.tree import Span
 from tf_lint.values.callables import Symbol
@@ -78,6 +79,20 @@ def _new_ending(remedy: NewEnding, site: Site) -> Repair:
                   "files that were saved under the old name need converting")
 
 
+def _give_default(remedy: GiveDefault, site: Site) -> Repair:
+    """The parameters after it need one too."""
+    function = next((node for node in site.file.parents if getattr(node, "name", None) is remedy.origin), None)
+    if not isinstance(function, cst.FunctionDef):
+        raise Withheld
+    later = itertools.dropwhile(lambda one: one.name.value != remedy.parameter, function.params.params)
+    bare = [one for one in later if one.default is None]
+    if not bare:
+        raise Withheld
+    ends = [(site.tree.span(one.annotation.annotation if one.annotation else one.name, True).end, one) for one in bare]
+    return Repair(f"declare `{remedy.parameter}=None`",
+                  [Patch(end, end, " = None" if one.annotation else "=None") for end, one in ends], safe=True)
+
+
 def _as_ast(site: Site) -> ast.Module:
     try:
         return parse_quietly(site.tree.source.text)
@@ -103,7 +118,13 @@ def _switch_off_eager_execution(remedy: SwitchOffEagerExecution, site: Site) -> 
 
 
 _WRITERS: dict[type, Callable[[Any, Site], Repair]] = {
-    Respell: _respell, NewEnding: _new_ending, Rewriting: rewriting.first_that_applies, Renaming: imports.rename,
-    WrapInLambda: keras_graphs.wrap_in_lambda, MoveToInput: keras_graphs.move_to_input,
-    SwitchOnTfKeras: _switch_on_tf_keras, SwitchOffEagerExecution: _switch_off_eager_execution,
+    GiveDefault: _give_default,
+    Respell: _respell,
+    NewEnding: _new_ending,
+    Rewriting: rewriting.first_that_applies,
+    Renaming: imports.rename,
+    WrapInLambda: keras_graphs.wrap_in_lambda,
+    MoveToInput: keras_graphs.move_to_input,
+    SwitchOnTfKeras: _switch_on_tf_keras,
+    SwitchOffEagerExecution: _switch_off_eager_execution,
 }

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import libcst as cst
 
 from tf_lint.analysis.facts import Facts, Fault, Visit
-from tf_lint.analysis.summary import children, descendants
+from tf_lint.analysis.summary import Summary, children, descendants, words_in
 from tf_lint.fixes import remedies
 from tf_lint.fixes.arguments import Call, method_to_function
 from tf_lint.fixes.expressions import Expression
@@ -28,6 +28,10 @@ class File:
         return {child: node for node in descendants(self.tree.module) for child in (
             node.names if isinstance(node, (cst.Import, cst.ImportFrom)) and not isinstance(node.names, cst.ImportStar)
             else children(node))}
+
+    @functools.cached_property
+    def summary(self) -> Summary:
+        return Summary(self.tree.module)
 
     @functools.cached_property
     def faults(self) -> dict[cst.CSTNode, list[Fault]]:
@@ -55,7 +59,8 @@ class Site:
     def exports(self, name: str) -> bool:
         """Whether other modules may want a name that this one imports and does not use."""
         return name in self.file.facts.exported or self.tree.source.filename.endswith("__init__.py") or any(
-            type(node) is cst.SimpleString and node.raw_value == name for node in self.file.parents)
+            type(node) is cst.SimpleString and node.raw_value == name
+            for line in self.tree.module.body if "__all__" in words_in(line) for node in descendants(line))
 
     def replace(self, node: cst.CSTNode, text: str) -> list[Patch]:
         if self.tree.has_comment(self.tree.span(node)):

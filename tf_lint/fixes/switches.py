@@ -71,6 +71,8 @@ def after_imports(source: Source, module: ast.Module, is_needed: Callable[[ast.A
     indent = source.line(last.lineno)[:last.col_offset]
     end = offset_of(source, row, last.end_col_offset or 0)
     line_end = source.row_starts[row - 1] + len(source.line(row))
-    if indent.strip() or source.text[end:line_end].lstrip().startswith(";"):
+    if len(lines) <= 2 and (indent.strip() or source.text[end:line_end].lstrip().startswith(";")):
         return Patch(end, end, "".join(f"; {line}" for line in lines))
-    return Patch(line_end, line_end, "".join(source.newline + indent + line for line in lines))
+    return Patch(
+        line_end, line_end, "".join(source.newline + (indent * indent.isspace() + line).rstrip() for line in lines)
+    )

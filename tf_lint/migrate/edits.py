@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tf_lint.api.changes.helpers import helpers
 from tf_lint.api.changes.names import SAME_IN_VERSION_2
 from tf_lint.api.successors import changed_in_version_2, exists, importable, is_module, successors
 from tf_lint.api.table import PACKAGES, Table
@@ -15,9 +16,11 @@ from tf_lint.fixes.patches import Patch
 from tf_lint.fixes.switches import offset_of
 from tf_lint.migrate.outline import Outline, Reference, module_of, path_of
 from tf_lint.migrate.plan import Plan, moved_import
+from tf_lint.source.syntax import parse_quietly
 from tf_lint.source.text import Source
 
 _V1 = "tf.compat.v1"
+MENDS_TF_SLIM = "restore_what_tf_slim_needs"
 _FROM = re.compile(r"from[\s\\]+([\w.]+)")
 
 
@@ -135,6 +138,18 @@ class PlannedEdits:
             "tensorflow", "keras"}), None)
         return switches.after_imports(self.source, self.module, lambda node: node is first, [
             f"import tensorflow.compat.v1 as {name}", f"{name}.disable_v2_behavior()"])
+
+
+def mend_tf_slim(source: Source, outline: Outline, table: Table) -> Edit | None:
+    """Its last release uses private names that TensorFlow has moved, which breaks `batch_norm`, `dropout` and more."""
+    if not any(one.startswith("tf_slim") for one in outline.imports) or MENDS_TF_SLIM in outline.defined or (
+            table.has_member("tf.python.ops.array_ops", "stack")):
+        return None
+    lines = ["", "", *helpers()[MENDS_TF_SLIM].splitlines(), "", "", f"{MENDS_TF_SLIM}()"]
+    module = parse_quietly(source.text)
+    first = next((one for one in module.body if "tf_slim" in switches.packages_of(one)), None)
+    return Edit("give tf_slim the private names that it needs",
+                switches.after_imports(source, module, lambda node: node is first, lines))
 
 
 def _moving(destination: str) -> str:

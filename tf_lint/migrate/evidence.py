@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from tf_lint.api import surveys
 from tf_lint.api.releases import FIRST_WITH_KERAS_3, OLDEST, Release
-from tf_lint.api.successors import exists, is_module, needs_tf_keras, plain_path
+from tf_lint.api.successors import exists, is_module, needs_tf_keras, plain_path, successors
 from tf_lint.api.surveys import Edition
 from tf_lint.api.table import Table
 from tf_lint.migrate.outline import Outline, Reference
@@ -71,14 +71,18 @@ def _signs_of_name(table: Table, path: str) -> Sign:
         and (surveys.reached(missing, Edition(OLDEST)) or "contrib" in path),
         Sign.VERSION_2: path.startswith("tf.compat.v2") or _is_newer(table, found, OLDEST),
         Sign.KERAS_3: is_keras and table.release >= FIRST_WITH_KERAS_3 and _is_newer(table, found, LAST_WITH_KERAS_2),
-        Sign.NEEDS_TF_KERAS: missing
-        and any(
-            needs_tf_keras(table, path.rsplit(".", depth)[0])
-            for depth in range(path.count(".") - missing.count(".") + 1)
-            if depth == 0 or not is_module(table, path.rsplit(".", depth)[0])
-        ),
+        Sign.NEEDS_TF_KERAS: missing and _needs_tf_keras(table, path, missing),
     }
     return functools.reduce(Sign.__or__, (sign for sign, verdict in verdicts.items() if verdict), Sign.NONE)
+
+
+def _needs_tf_keras(table: Table, path: str, missing: str) -> bool:
+    """So does tf_slim, for its batch normalization."""
+    while missing != path and is_module(table, missing):
+        missing = ".".join(path.split(".")[:missing.count(".") + 2])
+    if any(rewrite.target.startswith("tf_slim") for rewrite in successors(table, missing)[:1]):
+        return True
+    return needs_tf_keras(table, missing)
 
 
 def _found_part(table: Table, path: str) -> str:

@@ -13,8 +13,9 @@ from tf_lint.api.changes import members
 from tf_lint.api.successors import exists
 from tf_lint.api.table import Keras, Table, table_for
 from tf_lint.findings import Finding, Location
+from tf_lint.fixes.patches import Patch
 from tf_lint.fixes.splicing import patched
-from tf_lint.migrate.edits import PlannedEdits
+from tf_lint.migrate.edits import PlannedEdits, mend_tf_slim
 from tf_lint.migrate.numpy_names import numpy_edits
 from tf_lint.migrate.outline import Outline, outline_of
 from tf_lint.migrate.plan import Plan
@@ -129,6 +130,12 @@ def _migrate(task: Task) -> Migrated:
                                                             if one.fix and one.fix.changes_results)]
         if fixed.fixed:
             engine.guarded(outline_again)
+    mended = engine.guarded(lambda: mend_tf_slim(source, result.outline, table_of(plan)))
+    if mended is not None:
+        counts[None, mended.message, ""] += 1
+        source = Source(patched(source.text, [mended.patch]), source.filename)
+        result.left = [_moved_down(one, source, mended.patch) for one in result.left]
+        engine.guarded(outline_again)
     if source.text != original.text:
         result.data = encode(source.text, file.data)
         result.changes = [Change(str(file.path), *key, count) for key, count in counts.items()]
@@ -167,6 +174,12 @@ def _apply_rules(source: Source, plan: Plan, saved_paths: dict[str, str]) -> eng
 def _is_wanted(finding: Finding) -> bool:
     return finding.fix is not None and (
         finding.fix.applicability == "safe" or finding.code in _ALWAYS_FIXED)
+
+
+def _moved_down(leftover: Leftover, source: Source, added: Patch) -> Leftover:
+    row, column = leftover.location
+    rows = added.content.count(source.newline) * (row > source.location(added.start).row)
+    return dataclasses.replace(leftover, location=Location(row + rows, column))
 
 
 def _for_review(finding: Finding, source: Source) -> Leftover:

@@ -5,7 +5,7 @@ import functools
 from collections.abc import Iterable, Iterator
 
 from tf_lint.api.releases import Release
-from tf_lint.api.successors import is_module, plain_path
+from tf_lint.api.successors import is_module, only_by_import, plain_path
 from tf_lint.api.surveys import UNSURVEYED
 from tf_lint.api.table import Table
 from tf_lint.fixes.switches import offset_of
@@ -65,8 +65,12 @@ def _is_private_module(path: str) -> bool:
 def leftovers_in(file: Migrated, references: Iterable[Reference], plan: Plan, patched: set[str]) -> list[Leftover]:
     """The evaluator's findings, with its word on names replaced by a look at every one."""
     table, source = table_of(plan), Source(decode(file.data)[0], str(file.path))
+    imported = {".".join(one.path.split(".")[:3]) for one in file.outline.references if not one.ends}
     found, guarded_rows = {}, set()
     for reference in [*references, *file.outline.references]:
+        module = ".".join(reference.path.split(".")[:3])
+        if only_by_import(table, module) and not table.resolve(module) and module in imported:
+            continue
         trouble = _trouble_with(table, reference.path) or _outside_tensorflow(reference, plan)
         if reference.guarded:
             guarded_rows.add(reference.start[0])

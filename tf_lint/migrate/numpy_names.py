@@ -19,7 +19,7 @@ RENAMED = pairs("""
     Inf=inf Infinity=inf infty=inf PINF=inf NaN=nan NAN=nan float_=float64 complex_=complex128 cfloat=complex128
     singlecomplex=complex64 longfloat=longdouble string_=bytes_ unicode_=str_ bool8=bool_ int0=intp uint0=uintp
     object0=object_ str0=str_ bytes0=bytes_ product=prod cumproduct=cumprod alltrue=all sometrue=any round_=round
-    mat=asmatrix row_stack=vstack typeDict=sctypeDict rank=ndim
+    mat=asmatrix typeDict=sctypeDict rank=ndim
 """)
 BEFORE_NUMPY_2 = pairs("bool=bool_ long=int_")
 """NumPy 1.24 removed these, and NumPy 2 has them again."""

@@ -98,7 +98,7 @@ class Planner:
         programs = [self.program_signs[root] for root in roots]
         graphs = [self._runs_graphs(signs) for signs in programs]
         everything = functools.reduce(Sign.__or__, programs)
-        imports_it = any(not reference.ends for reference in self.project.references[path])
+        imports_it = self._imports_it(path)
         is_version_1 = any(map(self._is_version_1, programs)) and (Sign.VERSION_1 in own or Sign.VERSION_2 not in own)
         source = self.source
         if Sign.KERAS_3 in everything and Sign.VERSION_1 not in everything:
@@ -123,6 +123,9 @@ class Planner:
             exported=frozenset(self.project.exported[path]),
         )
 
+    def _imports_it(self, path: Path) -> bool:
+        return any(not reference.ends for reference in self.project.references[path])
+
     def _disables(self, path: Path, only_in_graph_programs: bool) -> bool:
         """A module that an eager program shares cannot, so the graph program that imports it has to."""
         unset = [root for root in self.roots_of[path] if Sign.GRAPH_MODE_SET not in self.program_signs[root]]
@@ -130,7 +133,7 @@ class Planner:
             return bool(unset) or Sign.VERSION_1 in self.signs[path]
         if self.roots_of[path] != [path] or not unset or not self._runs_graphs(self.program_signs[path]):
             return False
-        users = [other for other in self.programs[path] if self.project.references[other]]
+        users = [other for other in self.programs[path] if self._imports_it(other)]
         return bool(users) and not any(
             all(self._runs_graphs(self.program_signs[root]) for root in self.roots_of[other]) for other in users)
 

@@ -42,10 +42,11 @@ class Project:
         for reference in self.outlines[path].references:
             if is_library(reference.path):
                 yield reference
-            elif reference.ends and not reference.path.startswith("np.") and (found := origins(reference.path)):
-                yield reference._replace(path=found[0], alias="")
-                name = reference.alias[2:] if reference.alias.startswith("*.") else names.get(reference.alias)
-                if name and (origin := origins(reference.alias)) and origin[1] != path:
+            elif not reference.path.startswith("np.") and (found := origins(reference.path)):
+                yield from [reference._replace(path=found[0], alias="")] * bool(reference.ends)
+                alias = reference.alias or reference.path
+                name = alias[2:] if alias.startswith("*.") else names.get(alias)
+                if name and (origin := origins(alias)) and origin[1] != path:
                     self.borrowed[path][name] = origin
 
     def _origin(self, dotted: str, importer: Path, relays: int) -> tuple[str, Path] | None:

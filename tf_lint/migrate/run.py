@@ -1,6 +1,7 @@
 """A migration from start to end. Nothing is written until every file has its new text."""
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -37,7 +38,8 @@ class _Attempt:
 
 
 class Migrator:
-    def __init__(self, paths: Sequence[Path], source: Release, target: Release, jobs: int, progress: Progress) -> None:
+    def __init__(self, paths: Sequence[Path], source: Release, target: Release, jobs: int = 1,
+                 progress: Progress | None = None) -> None:
         self.target, self.jobs, self.progress = target, jobs, progress
         read = sorted(run_all([File(path) for path in paths], jobs, files.read, lambda file, problem: File(
             file.path, left=files.left_for(file.path, problem))), key=lambda file: file.path)
@@ -49,8 +51,8 @@ class Migrator:
 
     def _migrate(self, plans: Mapping[Path, Plan], saved_paths: dict[str, str]) -> dict[Path, Migrated]:
         tasks = [Task(self.files[path], plan, saved_paths) for path, plan in plans.items()]
-        results = self.progress(run_all(tasks, self.jobs, files.migrate, files.untouched), len(tasks))
-        return {result.path: result for result in results}
+        results = run_all(tasks, self.jobs, files.migrate, files.untouched)
+        return {result.path: result for result in (self.progress(results, len(tasks)) if self.progress else results)}
 
     def _attempt(self, plans: dict[Path, Plan], earlier: _Attempt | None = None) -> _Attempt:
         """A load may be in another program than its save, so the files that load are done again."""
@@ -65,13 +67,20 @@ class Migrator:
         own = {path: results[path].saved_paths for path in again}
         for path, result in self._migrate(again, saved).items():
             results[path], result.saved_paths = result, own[path]
-        return _Attempt(plans, results)
+        # An import that was kept for other files can go once they no longer use it.
+        attempt = _Attempt(plans, results)
+        freed = {
+            path: dataclasses.replace(plans[path], exported=frozenset(names))
+            for path, names in attempt.project.exported.items()
+            if attempt.left[path] and plans[path].exported - names
+        }
+        return _Attempt(plans, results | self._migrate(freed, saved)) if freed else attempt
 
     def _plans(self, groups: list[set[Path]], legacy: set[int]) -> dict[Path, Plan]:
         return {path: plan for index, group in enumerate(groups)
                 for path, plan in self.planner.plans(group, index in legacy).items()}
 
-    def run(self, force_tf_keras: bool) -> Report:
+    def run(self, force_tf_keras: bool = False) -> Report:
         """Keras 3 is tried first. tf-keras is chosen where it leaves less to do."""
         planner, groups = self.planner, self.planner.project.groups()
         legacy = {index for index, group in enumerate(groups) if planner.needs_tf_keras(group) or (

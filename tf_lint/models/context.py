@@ -132,6 +132,9 @@ class Context(Protocol):
     def parameters_of(self, function: Value) -> Sequence[str] | None:
         """For the user's own function or method, the names of its parameters, with `self`."""
 
+    def requires(self, function: Value, parameter: str) -> bool:
+        """Whether the user's own function or method has this parameter, with no default."""
+
     @property
     def mode(self) -> Mode:
         ...

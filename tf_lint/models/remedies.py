@@ -52,6 +52,14 @@ class NewEnding(Respell):
     """Replace the end of a string."""
 
 
+@dataclass
+class GiveDefault(Remedy):
+    """Make None the default of a parameter of the function."""
+
+    origin: object
+    parameter: str
+
+
 class AsWritten(Remedy):
     """One that holds only where the library gets a call's arguments as they are written."""
 

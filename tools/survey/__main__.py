@@ -37,8 +37,9 @@ PRIVATE_MODULES = {
     "examples": "tutorials",
 }
 # The parts of `tf.contrib` whose own objects are described. Of the rest, only those that are also elsewhere.
-CONTRIB_MODULES = "data eager framework layers legacy_seq2seq losses metrics rnn seq2seq slim training".split()
-PUBLIC_MODULE = re.compile(r"_api\.v[12]|\.api\._v[12]|^(tf_)?keras(?!\.src)|^tensorboard\.summary\._tf"
+CONTRIB_MODULES = "data eager framework layers legacy_seq2seq lookup losses metrics rnn seq2seq slim training".split()
+GENERATED = re.compile(r"_api\.v[12]|\.api\._v[12]")
+PUBLIC_MODULE = re.compile(GENERATED.pattern + r"|^(tf_)?keras(?!\.src)|^tensorboard\.summary\._tf"
                            r"|^tensorflow\.(experimental|summary)(\.\w+)*$")
 FIRST_CHOICE = ("tf.TensorSpec", "tf.keras.layers.Layer", "tf.keras.Model", "tf.keras.metrics.Metric",
                 "tf.keras.optimizers.Optimizer", "tf.keras.losses.Loss", "tf.keras.layers.InputSpec")
@@ -56,7 +57,8 @@ def members_of(owner, private=False):
 
 def is_public_module(value):
     """Whether this is one of the generated modules that make up the public API."""
-    return PUBLIC_MODULE.search(value.__name__) is not None
+    file = str(getattr(value, "__file__", "")).replace(os.sep, ".")
+    return PUBLIC_MODULE.search(value.__name__) is not None or GENERATED.search(file) is not None
 
 
 def is_keras_2_stand_in(value):
@@ -127,9 +129,12 @@ class Survey:
 
     def list_files(self, module, path):
         folders = list(getattr(module, "__path__", None) or ())
-        if path.startswith("tf.") and path.count(".") == 1:  # `tensorflow.lite` is a folder too.
-            folders += [os.path.join(folder, path[3:]) for folder in self.tf.__path__ if "_api" not in folder]
-        for name in files_in(folders) if not path.startswith("tf.compat.") else ():
+        if path.startswith("tf.") and "keras" not in path:  # `tensorflow.lite` is a folder too.
+            folders += [
+                os.path.join(folder, *path.split(".")[1:]) for folder in self.tf.__path__ if "_api" not in folder
+            ]
+        # The folder of `tf.keras` is that of Keras 3, whichever Keras it stands for.
+        for name in files_in(folders) if path not in ("tf.keras", "tf.compat.v1.keras", "tf.compat") else ():
             self.table[path].setdefault(name, UNSURVEYED)
 
     def walk_private(self, dotted):
@@ -194,8 +199,10 @@ class Survey:
 
     def constructor_of(self, name, cls):
         layers = self.tf.keras.layers
+        if issubclass(cls, inspect.Signature):  # It describes other parameters than its own.
+            return "?"
         if type(cls).__call__ is not type.__call__ and type(cls).__module__.startswith("tensorflow"):
-            return signature_of(cls.__init__, bound=True)[:-1] + ",**metaclass)"  # As `tf.Variable` has.
+            return signature_of(cls.__init__, bound=True)[:-1] + ",*more,**metaclass)"  # As `tf.Variable` has.
         tried = re.search(r"\.(layers|optimizers)\.", name) and "keras" in cls.__module__
         samples = tried and [2, layers.Dense(1), layers.SimpleRNN(1), layers.SimpleRNNCell(1), abs, (2, 2), 0.5]
         return signature_of(cls.__init__, True, accepted_keywords(cls, samples) if samples else None)
@@ -238,7 +245,11 @@ class Survey:
         self.walk(version_2, "tf")
         self.walk(tf.compat.v1, "tf.compat.v1")
         self.walk(tf.compat, "tf.compat")
-        self.table["tf.compat"].update(v1="tf.compat.v1", v2="tf")
+        self.table["tf.compat"].update(v1="tf.compat.v1", v2="tf.compat.v2")
+        self.table["tf.compat.v2"][""] = "module ? tf"  # It has a little more than `tf`.
+        for member, value in members_of(tf.compat.v2):
+            if member not in self.table["tf"]:
+                self.table["tf.compat.v2"][member] = self.known(value) or UNSURVEYED
         self.list_files(tf, "tf")
         for package, modules in PRIVATE_MODULES.items():
             for module in modules.split():

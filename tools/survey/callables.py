@@ -21,7 +21,7 @@ def parameters_of(function, bound):
 def signature_of(function, bound, keywords=None):
     """The parameters as text, such as `(value,axis=,*,name=)`, or `?`. `keywords` is all that `**kwargs` takes."""
     parameters = parameters_of(function, bound)
-    if parameters is None:
+    if parameters is None or any(one.kind == one.POSITIONAL_ONLY for one in parameters):
         return "?"
     if keywords is not None:
         parameters = parameters[:-1] + [
@@ -60,14 +60,16 @@ def accepted_keywords(cls, samples):
     refusal = "" if arguments is None else complaint(arguments, _NO_KEYWORD)
     if _NO_KEYWORD not in refusal:
         return None
-    wording = refusal[:refusal.index(_NO_KEYWORD)][:30]
+    wording = refusal[:refusal.index(_NO_KEYWORD)][:30] or refusal[:40]
     candidates = set(_HIDDEN_KEYWORDS)
     for base in cls.__mro__:
         for name, function in vars(base).items():
             if name in ("__init__", "__new__", "_process_kwargs"):
                 candidates.update(_words_in(function))
     candidates -= {one.name for one in parameters} | {"self", "cls"}
-    return {name for name in candidates if not complaint(arguments, name).startswith(wording)}
+    return {
+        name for name in candidates if not complaint(arguments, name).startswith(wording.replace(_NO_KEYWORD, name))
+    }
 
 
 def _code_of(function):

@@ -24,7 +24,6 @@ _ADVICE = {
     "tf.contrib.lookup": "use `tf.lookup.StaticHashTable`",
     "tf.contrib.distribute": "use `tf.distribute`",
     "tf.contrib.eager": "use `tf.GradientTape`, `tf.train.Checkpoint` and `tf.keras.metrics`",
-    "tf.contrib.layers.optimize_loss": "call an optimizer's `compute_gradients` and `apply_gradients`",
     "tf.contrib": "TensorFlow has no successor: copy what you need from 1.15's source into the project",
     "tf.examples": "load the data with `tf.keras.datasets`, and batch it with `tf.data`",
     "tf.python": "this is private to TensorFlow: use the public API",

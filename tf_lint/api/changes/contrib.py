@@ -53,8 +53,6 @@ _LAYERS: dict[str, list[Rewrite]] = {
     "embed_sequence": [Rewrite(helper="contrib_embed_sequence")],
 }
 
-# These call a private class that TensorFlow no longer has.
-BROKEN_IN_TF_SLIM = words("dropout optimize_loss rev_block RevBlock recompute_grad")
 SCOPED = words("fully_connected linear conv1d conv2d convolution2d conv3d conv2d_transpose convolution2d_transpose "
                "max_pool2d avg_pool2d flatten dropout batch_norm layer_norm one_hot_encoding softmax")
 """`arg_scope` can change their defaults, and only tf_slim's own take part in that."""
@@ -69,6 +67,8 @@ _PLAIN = {
         load_variable=tf.train.load_variable load_checkpoint=tf.train.load_checkpoint is_tensor=tf.is_tensor
         init_from_checkpoint={_V1}.train.init_from_checkpoint get_name_scope=tf.get_current_name_scope
         nest.is_sequence=tf.nest.is_nested""",
+    "metrics": f"confusion_matrix={_V1}.confusion_matrix",
+    "lookup": f"HashTable={_V1}.lookup.StaticHashTable",
     "training": "checkpoints_iterator=tf.train.checkpoints_iterator",
 }
 
@@ -86,14 +86,14 @@ REWRITES: dict[str, list[Rewrite]] = {
         }.items()
         for name in names.split()
     },
-    "eager.implicit_val_and_grad": [Rewrite(helper="contrib_implicit_value_and_gradients")],
+    "lookup.index_table_from_tensor": [Rewrite(helper="contrib_index_table_from_tensor")],
     "legacy_seq2seq.sequence_loss": [Rewrite(helper="contrib_legacy_sequence_loss")],
     "rnn.OutputProjectionWrapper": [Rewrite(helper="ContribOutputProjectionWrapper")],
 }
 
 MODULES: dict[str, tuple[str, ...]] = {
     "slim": ("tf_slim",), "slim.python.slim": ("tf_slim",), "keras": ("tf.keras",), "keras.api.keras": ("tf.keras",),
-    "keras.python.keras": ("tf.keras",), "framework.nest": ("tf.nest", "tf.python.util.nest"),
+    "keras.python.keras": ("tf.keras",), "framework.nest": ("tf.python.util.nest",),
     "signal": ("tf.signal",), "lite": (f"{_V1}.lite",), "autograph": ("tf.autograph",),
 }
 """Modules that live on whole."""
@@ -101,9 +101,11 @@ MODULES: dict[str, tuple[str, ...]] = {
 MEMBERS_IN: dict[str, tuple[str, ...]] = {
     "data": (f"{_V1}.data.experimental", f"{_V1}.data"), "layers": ("tf_slim",), "framework": ("tf_slim",),
     "losses": ("tf_slim.losses",), "metrics": ("tf_slim.metrics",), "distributions": (f"{_V1}.distributions",),
-    "rnn": (f"{_V1}.nn.rnn_cell", f"{_V1}.nn"),
+    "rnn": (f"{_V1}.nn.rnn_cell", f"{_V1}.nn"), "framework.nest": ("tf.nest",),
 }
 """Modules of which some members live on under their names."""
+
+NOT_IN_TF_SLIM = words("confusion_matrix set_difference set_intersection set_size set_union")
 
 INNER_PATHS = pairs("""
     layers.python.layers.layers=layers layers.python.layers.initializers=layers layers.python.layers=layers

@@ -17,11 +17,12 @@ from tf_lint.models.releases.calls import LibraryCall, check
 from tf_lint.models.releases.changed_meaning import changed, crosses
 from tf_lint.models.releases.names import TF_KERAS_ADVICE
 from tf_lint.models.releases.violations import (
-    AddWeightOrder, Keras3Argument, ListAsData, NeedsTfKeras, PositionalFlag, RemovedKeyword)
-from tf_lint.models.remedies import SwitchOnTfKeras
-from tf_lint.models.violations import about
+    AddWeightOrder, ChangedMeaning, Keras3Argument, ListAsData, NeedsTfKeras, PositionalFlag, RemovedKeyword,
+    RequiredFlag)
+from tf_lint.models.remedies import GiveDefault, SwitchOnTfKeras
+from tf_lint.models.violations import Note, about
 from tf_lint.values.base import UNKNOWN, Typed, Value, is_none, known_str
-from tf_lint.values.callables import Arguments, Symbol
+from tf_lint.values.callables import Arguments, Symbol, Wrapper
 from tf_lint.values.containers import Dict, Seq, length_of
 from tf_lint.values.keras import KerasObject, TrainingFlag
 from tf_lint.values.tensors import Variable
@@ -47,7 +48,7 @@ def _conversion(value: Value, several: bool) -> str:
 
 def _has_several(model: Value, side: str) -> bool:
     tensors = model.slots.get(side) if isinstance(model, Network) else None
-    return isinstance(tensors, Seq) and length_of(tensors.items) != 1
+    return isinstance(tensors, Seq) and (length_of(tensors.items) or 0) > 1
 
 
 @check(*each(MODEL, "fit evaluate predict train_on_batch test_on_batch predict_on_batch"))
@@ -79,6 +80,8 @@ def check_layer_call(ctx: Context, layer: Value, arguments: Arguments) -> None:
     parameters = _call_parameters(ctx, layer)
     if not given or parameters is None or ctx.defines("_allow_non_tensor_positional_args"):
         return
+    if not isinstance(layer, (Layer, Network)) and not arguments.unresolved:
+        check_flags_have_defaults(ctx, ctx.attribute(layer, "call"), [*parameters[:len(given)], *arguments.keywords])
     flags = [
         index
         for index, value in enumerate(given)
@@ -104,6 +107,18 @@ def check_layer_call(ctx: Context, layer: Value, arguments: Arguments) -> None:
         values = {parameters[0]: _conversion(given[0], _has_several(layer, "inputs"))}
         ctx.report(refusal.rewritten(Rewrite(values=values), Signature(tuple(parameters), double_star="kwargs")))
         raise BindError
+
+
+def check_flags_have_defaults(ctx: Context, method: Value, given: Sequence[str]) -> None:
+    """Keras 2 filled them in before it bound the call."""
+    for name in ("training", "mask"):
+        if name not in given and ctx.requires(method, name):
+            function = method.function if isinstance(method, Wrapper) else method
+            fault = RequiredFlag(f"`call` gets no value for `{name}`, which Keras no longer fills in since {KERAS_3}",
+                                 f"declare it as `{name}=None`", [Note(function.origin, "the method is defined here")])
+            fault.remedy = GiveDefault(function.origin, name)
+            ctx.report(fault)
+            return
 
 
 def _call_parameters(ctx: Context, layer: Value) -> Sequence[str] | None:
@@ -156,6 +171,20 @@ def single_metric(ctx: Context, call: LibraryCall) -> None:
         value = call.named.get(name, UNKNOWN)
         if known_str(value) or isinstance(value, (KerasObject, Symbol)) or ctx.parameters_of(value) is not None:
             refuse_argument(ctx, call, name, "a list", "[{}]")
+        elif isinstance(value, Seq) and _has_several(call.receiver, "outputs"):
+            _metrics_for_each_output(ctx, call, name, list(value.parts()))
+
+
+def _metrics_for_each_output(ctx: Context, call: LibraryCall, name: str, metrics: list[Value]) -> None:
+    """Keras 2 gave every output all of a flat list. Keras 3 gives each one item."""
+    count = len(list(call.receiver.slots["outputs"].parts())) if isinstance(call.receiver, Network) else 0
+    flat = all(known_str(metric) or isinstance(metric, KerasObject) for metric in metrics)
+    if not metrics or not flat or len(metrics) == count and not crosses(ctx, FIRST_WITH_KERAS_3):
+        return
+    fault = (Keras3Argument if len(metrics) != count else ChangedMeaning)(
+        f"`{name}` must have an item for each of the {count} outputs since {KERAS_3}", "give a list for each output")
+    template = f"[{{}}] * {count}" if all(map(known_str, metrics)) else ""  # An object cannot serve two outputs.
+    ctx.report(fault.rewritten(Rewrite(values={name: template}), call.signature) if template else fault)
 
 
 @check(f"{LAYER}.add_loss", f"{LAYER}.add_metric")

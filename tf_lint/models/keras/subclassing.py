@@ -1,7 +1,6 @@
 """What the user's classes inherit from `tf.Module` and from Keras's `Layer` and `Model`."""
 from __future__ import annotations
 
-from tf_lint.api.changes.members import OPTIMIZER
 from tf_lint.api.signature import BindError
 from tf_lint.models.checks import notes_on
 from tf_lint.models.context import Context, Mode
@@ -17,7 +16,7 @@ from tf_lint.values.base import UNKNOWN, Const, Detached, Opaque, Typed, Value, 
 from tf_lint.values.callables import Arguments
 from tf_lint.values.containers import Seq, Tuple, require_small
 from tf_lint.values.graphs import Needs
-from tf_lint.values.keras import KerasObject, KerasShape, TrainingFlag
+from tf_lint.values.keras import KerasShape, TrainingFlag
 from tf_lint.values.shapes import without_dynamic
 from tf_lint.values.structure import NEST
 from tf_lint.values.tensors import Tensor, TensorShape, Variable
@@ -37,15 +36,10 @@ def leaves_attributes_alone(instance: Value, /, *arguments: Value, **options: Va
 @library_constant(
     *each("inherited tf.Module", "name variables trainable_variables"),
     *each(f"inherited {_LAYER}", "weights trainable_weights losses metrics dtype compute_dtype trainable"),
-    *each(f"inherited {_MODEL}", "compiled_loss compiled_metrics history"),
+    *each(f"inherited {_MODEL}", "optimizer compiled_loss compiled_metrics history"),
 )
 def detached_attribute(ctx: Context) -> Value:
     return Detached()
-
-
-@library_constant(f"inherited {_MODEL}.optimizer")
-def optimizer(ctx: Context) -> Value:
-    return KerasObject(OPTIMIZER)
 
 
 @inherited(_LAYER, "__init__")

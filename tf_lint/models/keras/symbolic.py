@@ -22,14 +22,21 @@ _ACCEPT_THEM = words("""
     recompute_grad timestamp function type_spec_from_value control_dependencies cond case switch_case while_loop
     py_function numpy_function set_seed eval get_value int_shape is_keras_tensor is_sparse to_dense ndim dtype get_uid
     set_epsilon is_float_dtype is_int_dtype result_type standardize_dtype in_train_phase in_test_phase name_scope
-    cast_to_floatx add_n accumulate_n scalar_mul
+    cast_to_floatx add_to_collection assert_equal container dimension_value enable_eager_execution get_collection
+    get_collection_ref get_seed initialize_all_tables make_template no_regularizer tables_initializer
+    nondifferentiable_batch_function set_global_generator inverse_stft_window_fn
 """)
 
 
 @functools.cache
 def refuses_keras_tensors(table: Table, name: str) -> bool:
     module, _, function = name.replace(".compat.v1", "").rpartition(".")
-    return module in _MODULES and function not in _ACCEPT_THEM and table.kind(name) == "function"
+    return (
+        module in _MODULES
+        and function not in _ACCEPT_THEM
+        and not function.endswith(("_variables", "_scope", "_partitioner"))
+        and table.kind(name) == "function"
+    )
 
 
 @functools.cache

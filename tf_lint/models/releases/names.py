@@ -27,11 +27,15 @@ def nearest(word: str, choices: Iterable[str]) -> str | None:
     return by_folded[matches[0]] if matches else None
 
 
-def missing_name(table: Table, path: str, argument_scopes: bool = False) -> MissingName | None:
-    """For a dotted path that leads nowhere. None where the tables cannot be sure of that."""
+def missing_name(table: Table, path: str, argument_scopes: bool = False, is_data: bool = False) -> MissingName | None:
+    """For a dotted path that leads nowhere. None where the tables cannot be sure of that.
+
+    `is_data` is for a name that is neither called nor imported, and so may be a constant that another module adds.
+    """
+    path = path.replace("tf.compat.v2.", "tf.")
     when = _when_removed(table, path)
     if when is None:
-        return _unknown_name(table, path)
+        return _unknown_name(table, path, is_data)
     fault: MissingName
     rewrites, name = successors(table, path, argument_scopes), shown(table, path)
     if not rewrites and needs_tf_keras(table, path):
@@ -73,7 +77,7 @@ def _way_out(table: Table, path: str, rewrites: tuple[Rewrite, ...]) -> str:
     return advice_for(plain_path(path))
 
 
-def _unknown_name(table: Table, path: str) -> MissingName | None:
+def _unknown_name(table: Table, path: str, is_data: bool) -> MissingName | None:
     rewrites, whole = successors(table, path), path
     while table.resolve(path.rpartition(".")[0]) is None and path.count(".") > 1:  # A module on the way.
         path = path.rpartition(".")[0]
@@ -85,8 +89,9 @@ def _unknown_name(table: Table, path: str) -> MissingName | None:
         return UnknownName(f"`{shown(table, path)}` was added in {history.release_name(added, path)}",
                            f"this code needs a later release than {table.release}")
     guess = nearest(name, table.public_names(table.resolve(owner) or owner))
-    if not rewrites and guess is None and table.kind(table.resolve(owner) or owner) == "class":
-        return None  # A metaclass may have it.
+    in_class = table.kind(table.resolve(owner) or owner) == "class"  # Its metaclass may have it too.
+    if not rewrites and (is_data or in_class) and (guess is None or is_data and in_class):
+        return None
     rewrites = rewrites or ((Rewrite(f"{owner}.{guess}{whole[len(path):]}"),) if guess else ())
     fault = UnknownName(f"`{shown(table, owner)}` has no `{name}`",
                         f"did you mean `{shown(table, rewrites[0].target)}`?" if rewrites else "")
@@ -105,6 +110,7 @@ def deprecated_name(table: Table, name: str) -> DeprecatedName | None:
     if rewrite is not None and not is_available(table, rewrite):
         rewrite = None
     fault = DeprecatedName(f"`{shown(table, name)}` is deprecated in {history.release_name(since)} and later",
-                           f"use `{shown(table, rewrite.target).lstrip('.')}`" if rewrite else "see its documentation")
+                           f"use `{shown(table, rewrite.target).lstrip('.')}`" if rewrite else
+                           "use `keras.ops`" if ".keras.backend." in name else "see its documentation")
     successor = table.resolve(name.rpartition(".")[0] + rewrite.target) if rewrite else None
     return fault.rewritten(rewrite, table.signature(name), table.signature(successor)) if rewrite else fault

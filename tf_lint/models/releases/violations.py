@@ -88,6 +88,10 @@ class PositionalFlag(ValueViolation):
     pass
 
 
+class RequiredFlag(ValueViolation):
+    pass
+
+
 class Keras3Argument(ValueViolation):
     pass
 
