@@ -74,6 +74,9 @@ def numpy_edits(source: Source, outline: Outline, target: Release) -> Iterator[E
             if new:
                 yield Edit(message, Patch(end - len(name), end, new))
                 yield Edit("", Patch(call_end, call_end, after))
-    for name, position in outline.method_calls if "numpy" in outline.imports else ():
+    for name, position in outline.numpy_words if "numpy" in outline.imports else ():
         end = offset_of(source, *position)
-        yield Edit("replace `tostring()`", Patch(end - len(name), end, "tobytes"))
+        if name == "tostring":
+            yield Edit("replace `tostring()`", Patch(end - len(name), end, "tobytes"))
+        elif target >= _FIRST_WITH_NUMPY_2 and source.text.endswith(name, 0, end):  # It now forbids a copy.
+            yield Edit("replace `copy=False` in `np.array`", Patch(end - len(name), end, "None"))

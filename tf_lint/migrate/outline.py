@@ -56,8 +56,8 @@ class Outline:
     patched: set[str] = field(default_factory=set)
     """The paths that it assigns to."""
     is_script: bool = False
-    method_calls: list[tuple[str, Position]] = field(default_factory=list)
-    """Those of `tostring()`, with where the name ends."""
+    numpy_words: list[tuple[str, Position]] = field(default_factory=list)
+    """Each `tostring` that is called, and the `False` of each `array(copy=False)`, with where it ends."""
 
 
 def path_of(module: str) -> str:
@@ -173,7 +173,7 @@ class _Reader:
         if name == "numpy":
             self.outline.words.add("numpy()")
         elif name == "tostring" and not node.args and not node.keywords:
-            self.outline.method_calls.append((name, _end(node.func)))
+            self.outline.numpy_words.append((name, _end(node.func)))
         for argument in node.args:
             if name == "get":
                 self._metric_key(argument)
@@ -182,6 +182,8 @@ class _Reader:
             self.outline.words.add(keyword.arg or "")
             if keyword.arg == "monitor":
                 self._metric_key(keyword.value)
+            elif (name, keyword.arg, getattr(keyword.value, "value", None)) == ("array", "copy", False):
+                self.outline.numpy_words.append(("False", _end(keyword.value)))
             self.walk(keyword.value)
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
