@@ -10,7 +10,6 @@ from tf_lint.api.table import table_for
 from tf_lint.models.violations import DataAsFetch
 from tf_lint.rules.catalog import rule_for
 from tf_lint.source.text import Source
-from tf_lint.source.tree import Tree
 from tf_lint.values.base import UNKNOWN, Const, Typed, Unknown
 from tf_lint.values.containers import AnySequence, Dict, List, Repeated, Seq, length_of
 from tf_lint.values.datasets import Dataset
@@ -94,7 +93,7 @@ def really(oracle, probes):
 
 def inferred(probe, release):
     """The codes of tf-lint's errors, and the value that it infers."""
-    facts = analyse(Tree(Source(probe.program(), "probe.py")), table_for(Release.parse(release)), observe=True)
+    facts = analyse(Source(probe.program(), "probe.py"), table_for(Release.parse(release)), observe=True)
     # The program fetches whatever the probe gives, where the real run fetches only its tensors.
     rules = [rule_for(type(fault.violation)) for fault in facts.faults if not isinstance(fault.violation, DataAsFetch)]
     value = next((one.value for one in facts.assignments if getattr(one.target, "value", None) == "result"), UNKNOWN)

@@ -157,7 +157,7 @@ def test_progress_is_shown_on_a_terminal_only(project):
     assert "Checked 1 of 1" not in run_module("tf_lint", "check").stderr
     screen, terminal = pty.openpty()
     subprocess.run([sys.executable, "-m", "tf_lint", "check"], stderr=terminal, check=True)
-    assert b"\rChecked 1 of 1 file" in os.read(screen, 1000)
+    assert b"\rDone with 1 of 1 file" in os.read(screen, 1000)
 
 
 @pytest.mark.parametrize("source, loaded", [("import os\n", False), ("def broken(:\n", False), (FIXED, True)])

@@ -27,6 +27,15 @@ def test_report_as_json(project, cli):
     assert "2.16" in place["message"] and "port the model to Keras" in place["help"]
 
 
+def test_a_guarded_name_is_listed_and_is_no_work_left(project, cli):
+    project(
+        "a.py", "try:\n    from tensorflow.contrib.tpu import TPUConfig\nexcept ImportError:\n    TPUConfig = None\n"
+    )
+    status, output, _ = cli("migrate", "--from", "1.15", "--output-format", "json")
+    report = json.loads(output)
+    assert (status, report["left"], [place["location"]["row"] for place in report["guarded"]]) == (0, [], [2])
+
+
 def test_report_as_text_names_the_packages(project, cli):
     project("a.py", "import tensorflow as tf\ntf.contrib.slim.conv2d(tf.layers.flatten(x), 1, 1)\n")
     project("b.py", "import tensorflow as tf\ntf.keras.callbacks.TensorBoard()\n")
@@ -120,9 +129,9 @@ def test_internal_error_leaves_the_file_as_it_was(project, cli, monkeypatch):
     [
         "import tensorflow as tf\nprint(tf.nn.dropout(tf.ones(3), 0.1).numpy())\n",
         "import tensorflow as tf\ntf.compat.v1.disable_eager_execution()\n"
-    "tf.nn.dropout(tf.compat.v1.placeholder('float'), 0.1)\n",
+        "tf.nn.dropout(tf.compat.v1.placeholder('float'), 0.1)\n",
         "import keras\n"
-    "keras.layers.LSTM(2, kernel_regularizer=keras.regularizers.l1_l2())(keras.ops.ones((1, 1, 1)))\n",
+        "keras.layers.LSTM(2, kernel_regularizer=keras.regularizers.l1_l2())(keras.ops.ones((1, 1, 1)))\n",
         "import tensorflow as tf\n@tf.function\ndef pick(c, a):\n    return tf.where(c, a, -a)\n",
         "def log(tf):\n    return tf.log(tf.contrib)\n",
         MIGRATED,

@@ -10,6 +10,7 @@ from libcst.codemod import CodemodCommand, CodemodContext, SkipFile
 
 from tf_lint import engine
 from tf_lint.project.config import Config, read_release
+from tf_lint.project.loader import ProjectLoader
 from tf_lint.project.resolver import Resolver
 from tf_lint.source.text import Source
 
@@ -37,7 +38,9 @@ class FixCommand(CodemodCommand):
         resolver = Resolver(self.options)
         if resolver.excludes(path):
             raise SkipFile("excluded by tf-lint's settings")
-        result = engine.fix(Source(engine.guarded(lambda: tree.code), str(path)), resolver.settings_for(path))
+        result = engine.fix(
+            Source(engine.guarded(lambda: tree.code), str(path)), resolver.settings_for(path), ProjectLoader()
+        )
         for finding in result.findings:
             self.warn(f"{finding.location.row}:{finding.location.column}: {finding.code} {finding.message}")
         if not result.fixed:

@@ -69,16 +69,15 @@ def fix(source: Source, settings: Settings, loader: ModuleLoader | None = None, 
         return FixResult(source.text, [], findings_for(problem, source, settings) + (original or []))
 
 
-def shapes(source: Source, settings: Settings) -> dict[int, list[str]]:
+def shapes(source: Source, settings: Settings, loader: ModuleLoader | None = None) -> dict[int, list[str]]:
     """What to say beside each row. Raises SourceProblem."""
     from tf_lint.analysis.driver import analyse
     from tf_lint.analysis.shapes import remarks
     from tf_lint.api.table import table_for
-    from tf_lint.source.tree import Tree
 
     def work() -> dict[int, list[str]]:
-        tree = Tree(source)
-        return remarks(analyse(tree, table_for(settings.target), observe=True, keras=settings.keras_version), tree)
+        facts = analyse(source, table_for(settings.target), loader, observe=True, keras=settings.keras_version)
+        return remarks(facts, facts.tree)
 
     limits.check_limits(source.text)
     return guarded(work)
@@ -117,7 +116,7 @@ def _migration_for(settings: Settings) -> Migration | None:
 
 def _findings(source: Source, settings: Settings, loader: ModuleLoader | None, noqa: bool,
               migration: Migration | None) -> list[Finding]:
-    if migration is None and not may_use_tensorflow(source.text):
+    if migration is None and not is_worth_analysing(source, loader):
         _check_syntax_only(source)
         return []
     limits.check_limits(source.text)
@@ -125,6 +124,12 @@ def _findings(source: Source, settings: Settings, loader: ModuleLoader | None, n
     silence = Suppressions(source)
     return [finding for finding in findings if not silence.silences_file(finding.code)
             and not (noqa and silence.silences_row(finding.code, finding.location.row))]
+
+
+def is_worth_analysing(source: Source, loader: ModuleLoader | None) -> bool:
+    """A file may reach TensorFlow through the project's other modules alone."""
+    return may_use_tensorflow(source.text) or loader is not None and len(source.text) <= limits.MAX_BYTES and (
+        "import" in source.text and "(" in source.text and loader.influence_on(source).uses_tensorflow)
 
 
 def _check_syntax_only(source: Source) -> None:
@@ -144,8 +149,7 @@ def _analyse(
     from tf_lint.analysis.driver import analyse
     from tf_lint.api.table import table_for
     from tf_lint.rules.report import report
-    from tf_lint.source.tree import Tree
 
-    tree, table = Tree(source), table_for(settings.target)
     with limits.sparing_the_collector():
-        return report(analyse(tree, table, loader, keras=settings.keras_version, migration=migration), tree, settings)
+        facts = analyse(source, table_for(settings.target), loader, keras=settings.keras_version, migration=migration)
+        return report(facts, settings)

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from tf_lint import engine
 from tf_lint.project.config import Config, read_release
+from tf_lint.project.loader import ProjectLoader
 from tf_lint.project.resolver import Resolver
 from tf_lint.rules.catalog import rule_for
 from tf_lint.settings import SettingsError
-from tf_lint.source.prefilter import may_use_tensorflow
 from tf_lint.source.problems import Unreadable
 from tf_lint.source.text import Source
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 class Plugin:
     resolver: Resolver | None = None
+    loader = ProjectLoader()
 
     def __init__(self, tree: ast.AST, lines: Sequence[str], filename: str) -> None:
         """flake8 runs a plugin once for each file only if it asks for `tree`. `lines` may be unsaved text."""
@@ -36,6 +37,7 @@ class Plugin:
     @classmethod
     def parse_options(cls, parser: Any, options: argparse.Namespace, paths: Sequence[str]) -> None:
         given = options.tf_lint_target_version
+        cls.loader = ProjectLoader()
         try:
             cls.resolver = Resolver(Config(Path.cwd(), target_version=given and read_release(given)), options.isolated)
             cls.resolver.config_for(Path.cwd())
@@ -43,7 +45,7 @@ class Plugin:
             parser.parser.exit(2, f"flake8: error: tf-lint: {error}\n")
 
     def run(self) -> Iterator[tuple[int, int, str, type]]:
-        if not may_use_tensorflow(self.source.text):
+        if not engine.is_worth_analysing(self.source, self.loader):
             return
         resolver = self.resolver or Resolver(Config(Path.cwd()))
         path = Path(os.path.abspath(self.source.filename))
@@ -53,5 +55,9 @@ class Plugin:
             yield 1, 0, f"{rule_for(Unreadable).code} cannot read the settings for this file: {error}", type(self)
             return
         # flake8 applies `# noqa` itself, unless it is told not to.
-        for finding in engine.check(self.source, settings, noqa=False) if settings else ():
-            yield finding.location.row, finding.location.column - 1, f"{finding.code} {finding.message}", type(self)
+        for finding in engine.check(self.source, settings, self.loader, noqa=False) if settings else ():
+            # flake8 has no related places, and without this one the message would make no sense.
+            where = "".join(f" (in {os.path.basename(place.filename)}, line {place.location.row})"
+                            for place in finding.related[:1] if place.filename != finding.filename)
+            text = f"{finding.code} {finding.message}{where}"
+            yield finding.location.row, finding.location.column - 1, text, type(self)

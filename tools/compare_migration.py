@@ -76,6 +76,9 @@ def names_in(path: Path) -> Iterator[tuple[int, str]]:
                 aliases[alias.asname or alias.name] = "tf" + name[len("tensorflow"):]
                 yield alias.lineno, aliases[alias.asname or alias.name]
     for node in ast.walk(tree):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node.id != "tf":
+            aliases.pop(node.id, None)  # A fallback: only the import is surely TensorFlow's.
+    for node in ast.walk(tree):
         root, _, rest = ast.unparse(node).partition(".") if isinstance(node, ast.Attribute) else ("", "", "")
         if root in aliases and rest.replace(".", "").isidentifier() and "FLAGS" not in rest:
             yield node.lineno, f"{aliases[root]}.{rest}"
@@ -86,7 +89,7 @@ def unreported(oracle: Oracle, folder: Path, report: dict[str, list[dict]]) -> l
     question = f"# TF_USE_LEGACY_KERAS\n{FIND}\nnames = {sorted({name for *_, name in names})!r}\n"
     answer = oracle.run(question + "print('\\n' + json.dumps([name for name in names if fails(lambda: find(name))]))")
     missing = set(json.loads(answer.printed.splitlines()[-1]))
-    listed = {(place["filename"], place["location"]["row"]) for place in report["left"]}
+    listed = {(place["filename"], place["location"]["row"]) for place in report["left"] + report["guarded"]}
     places = [place for place in names if place[2] in missing]
     print(
         f"{folder.name}: {len({place[:2] for place in places})} lines with a missing name, {len(listed)} in the report"

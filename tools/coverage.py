@@ -20,7 +20,6 @@ from tf_lint.engine import guarded
 from tf_lint.models.registry import registry_for
 from tf_lint.source.prefilter import may_use_tensorflow
 from tf_lint.source.text import Source, decode
-from tf_lint.source.tree import Tree
 from tools.corpus import TOOLS, packages
 
 NOT_TENSORS = [word for line in (TOOLS / "not_tensors.txt").read_text().splitlines()
@@ -31,7 +30,7 @@ def calls_in(path: Path, target: str) -> list[str]:
     source = Source(decode(path.read_bytes())[0], str(path))
     if not may_use_tensorflow(source.text):
         return []
-    facts = guarded(lambda: analyse(Tree(source), table_for(Release.parse(target)), observe=True))
+    facts = guarded(lambda: analyse(source, table_for(Release.parse(target)), observe=True))
     return [name for name in facts.library_calls.values() if name.startswith("tf.")]
 
 

@@ -3,12 +3,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from tf_lint.analysis import modules
 from tf_lint.analysis.libraries import library_member, quietly
 from tf_lint.analysis.machine import Machine, Suspicion
-from tf_lint.analysis.objects import Class, Function, Instance, Module, Super
+from tf_lint.analysis.objects import Class, Function, Instance, Super
 from tf_lint.analysis.rebinding import note_rebinding
 from tf_lint.api.changes.members import MODEL, OPTIMIZER, REWRITES
 from tf_lint.models.keras.arguments import check_tracking
+from tf_lint.models.python.records import Namespace
 from tf_lint.models.registry import call_back
 from tf_lint.models.releases import members
 from tf_lint.models.tensorflow.data.members import LEGACY_MEMBERS, has_member, legacy_member
@@ -28,6 +30,9 @@ _CHANGED_IN_KERAS_3 = frozenset({*REWRITES, "add_metric", "add_update", "add_wei
 def get_attribute(m: Machine, value: Value, name: str) -> Value:
     if isinstance(value, (Symbol, Gone)):
         return library_member(m, value, name, m.visit.node)
+    if isinstance(value, modules.ProjectModule):
+        return modules.member(m, value, name)
+    value = modules.resolve(m, value)
     if isinstance(value, Unknown) and not m.registry.member_of(type(value), name):
         return _of_unknown(m, value, name)
     if isinstance(value, Instance):
@@ -38,9 +43,6 @@ def get_attribute(m: Machine, value: Value, name: str) -> Value:
         return _bound(m, value.instance, name, later)
     if isinstance(value, Class):
         return _of_class(m, value, name)
-    if isinstance(value, Module):
-        member: Value = value.scope.slots.get(name, UNKNOWN)
-        return member
     reader = m.registry.member_of(type(value), name)
     if isinstance(reader, str):
         return Method(Symbol(reader), value)
@@ -196,9 +198,13 @@ def set_attribute(m: Machine, target: Value, name: str, value: Value) -> None:
     if isinstance(target, Symbol):
         note_rebinding(m, quietly(m, target, name), f"{target.name}.{name}", value, m.visit.node)
         m.heap.write(m.library, (target.name, name), value)
-    elif isinstance(target, Module):
-        m.heap.write(target.scope, name, value)
-    elif isinstance(target, Class):
+    elif isinstance(target, modules.ProjectModule):
+        module = target.source and modules.evaluated(m, target.source)
+        if module:
+            m.heap.write(module.scope, name, value)
+        elif target.source:
+            m.imported[target.source.filename] = UNKNOWN
+    elif isinstance(target := modules.resolve(m, target), (Class, Namespace)):
         m.heap.store(target, name, value)
     elif isinstance(target, Instance) and not _has_setter(m, target, name):
         if isinstance(value, Dataset):

@@ -7,11 +7,12 @@ from tf_lint.analysis.attributes import find_in
 from tf_lint.analysis.functions import call_function
 from tf_lint.analysis.libraries import patched_at_will
 from tf_lint.analysis.machine import Machine
+from tf_lint.analysis.modules import Deferred, resolve, worth_resolving
 from tf_lint.analysis.objects import Class, Function, Instance
 from tf_lint.analysis.rebinding import check_callee
 from tf_lint.api.changes.members import LAYER
 from tf_lint.api.signature import Signature
-from tf_lint.models.context import Scoped
+from tf_lint.models.context import Mode, Scoped
 from tf_lint.models.graphs import DEFAULT_SESSION, staying_symbolic
 from tf_lint.models.keras.arguments import check_layer_call
 from tf_lint.models.keras.symbolic import builds_graph, check_operation
@@ -20,6 +21,8 @@ from tf_lint.models.releases.calls import check_call
 from tf_lint.models.releases.members import made_by
 from tf_lint.models.tensorflow.data.members import call_on_unknown
 from tf_lint.models.tensorflow.tracing import call_traced
+from tf_lint.models.tracing.symbolic import check_arguments
+from tf_lint.models.tracing.traces import check_randomness, computing
 from tf_lint.models.violations import Violation
 from tf_lint.values.base import UNKNOWN, Opaque, Unsure, Value
 from tf_lint.values.callables import Arguments, Method, Partial, Symbol, Traced, Unconverted, Wrapper
@@ -27,6 +30,8 @@ from tf_lint.values.containers import Container, NamedTupleClass, Stream, Tuple
 from tf_lint.values.keras import KerasObject, KerasValue, LayerFinder, symbolic_in
 
 _LAYER_CALLS = frozenset({"Layer.__call__", "Network.__call__", f"inherited {LAYER}.__call__"})
+# Each may return the very tensor that it gets.
+_PASS_TENSORS_ON = ("tf.nest.", "tf.keras.Input", "tf.keras.layers.InputLayer")
 _MAGIC_THAT_HIDES_STATE = ("__new__", "__getattribute__", "__setattr__")
 
 
@@ -35,6 +40,11 @@ def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     m.steps += 1
     if isinstance(callee, Symbol):
         return _call_library(m, callee.name, arguments, callee.surveyed)
+    if isinstance(callee, Deferred) and worth_resolving(m, arguments):
+        callee = resolve(m, callee)
+        if not isinstance(callee, Deferred):
+            m.visit.as_written = False
+            return call(m, callee, arguments)
     if isinstance(callee, Function):
         return call_function(m, callee, arguments)
     if isinstance(callee, Method):
@@ -48,7 +58,7 @@ def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
         return call(m, callee.function, Arguments(
             (*fixed.positional, *arguments.positional), {**fixed.keywords, **arguments.keywords}, arguments.unresolved))
     if isinstance(callee, Unconverted):
-        with m.in_mode(None):
+        with m.in_mode(None, autograph=False):
             return call(m, callee.function, arguments)
     if isinstance(callee, Class):
         return _instantiate(m, callee, arguments)
@@ -91,6 +101,9 @@ def _call_library(m: Machine, name: str, arguments: Arguments, surveyed: bool = 
     m.as_written = visit.as_written and (visit.api is None or m.table.kind(name) != "method")
     visit.as_written = False
     try:
+        if m.mode is Mode.GRAPH or m.defers or name.startswith("builtins."):
+            check_arguments(m, name, arguments)
+            check_randomness(m, name)
         if surveyed:
             arguments = check_call(m, name, arguments, model.on_mismatch if model else None)
         is_layer = name in _LAYER_CALLS
@@ -104,7 +117,10 @@ def _call_library(m: Machine, name: str, arguments: Arguments, surveyed: bool = 
         m.as_written = True
     if symbolic:
         return staying_symbolic(m, lambda: _apply(m, model, name, arguments))
-    result = _apply(m, model, name, arguments)
+    if name.startswith(("tf.", "Layer.", "Variable.")) and not name.startswith(_PASS_TENSORS_ON):
+        result = computing(m, arguments.all(), lambda: _apply(m, model, name, arguments))
+    else:
+        result = _apply(m, model, name, arguments)
     return made_by(m.table, name) or result if type(result) is Opaque and surveyed else result
 
 

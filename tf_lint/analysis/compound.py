@@ -3,22 +3,30 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import math
 from collections.abc import Callable, Sequence
 
 import libcst as cst
 
-from tf_lint.analysis import flow
-from tf_lint.analysis.expressions import expects_failure
+from tf_lint.analysis import flow, staging
+from tf_lint.analysis.expressions import expects_failure, items_of
 from tf_lint.analysis.machine import ANY_EXCEPTION, ASK_FOR_THE_RELEASE, STATEMENTS, Machine, handles
 from tf_lint.analysis.objects import Class
 from tf_lint.analysis.summary import captured_names, descendants, last_name
-from tf_lint.models.context import Mode, Scoped
+from tf_lint.models.context import LongLoop, Mode, Scoped
+from tf_lint.models.graphs import tensors_in
+from tf_lint.models.python.items import rows_of
+from tf_lint.models.tracing.symbolic import is_symbolic
+from tf_lint.models.tracing.traces import as_inputs
 from tf_lint.models.violations import Violation
-from tf_lint.values.base import UNKNOWN, Opaque, Unknown, Value
+from tf_lint.values.base import UNKNOWN, Opaque, Unknown, Value, clock
 from tf_lint.values.callables import Symbol
-from tf_lint.values.containers import Tuple
+from tf_lint.values.containers import Items, Repeated, Tuple, length_of, members
+from tf_lint.values.datasets import Dataset
 from tf_lint.values.heap import Write
+from tf_lint.values.tensors import Tensor
 
+_MANY_TURNS = 10
 _IMPORT_ERRORS = frozenset({"ImportError", "ModuleNotFoundError"})
 _FALLBACK_TRIGGERS = ANY_EXCEPTION | ASK_FOR_THE_RELEASE | Violation.raises
 
@@ -36,13 +44,38 @@ def if_(m: Machine, node: cst.If) -> bool:
 @handles(STATEMENTS, cst.For)
 def for_(m: Machine, node: cst.For) -> bool:
     source = m.evaluate(node.iter)
-    items = m.iterate(source)
+    converts = isinstance(source, Tensor) and not source.symbolic and m.autograph is not False
+    items = rows_of(source) if isinstance(source, Tensor) and converts else items_of(m, node.iter, source)
     m.frame.partial |= items == ()
     if items == () and m.sweeps:
         m.sweep(lambda: m.run(node.body))
-    loop = flow.Repetition(m, lambda: m.run(node.body))
-    ends = loop.over(source, items, functools.partial(m.assign, node.target))
+    staged = (
+        bool(m.autograph)
+        and m.mode is Mode.GRAPH
+        and (converts and is_symbolic(m, source) or isinstance(source, Dataset))
+    )
+    if staged:
+        items = Repeated(m.heap.join(members(items)))
+        as_inputs([items.element])
+        for tensor in tensors_in([items.element]):
+            tensor.computed_at = math.inf  # It is the loop's own.
+    is_long = not staged and _has_many(source, items)
+
+    def enter(item: Value) -> None:
+        m.long_loop = LongLoop(next(clock), (item, *item.parts())) if is_long else outer
+        m.assign(node.target, item)
+
+    outer, loop = m.long_loop, flow.Repetition(m, lambda: m.run(node.body))
+    first_turn = functools.partial(flow.Repetition(m, loop.body).turn, lambda: enter(members(items)[0]))
+    with staging.staged_loop(m, node.iter, first_turn) if staged else contextlib.nullcontext():
+        ends = loop.over(source, items, enter)
+    m.long_loop = outer
     return loop.finish(ends, lambda: _run_else(m, node.orelse))
+
+
+def _has_many(source: Value, items: Items) -> bool:
+    length = length_of(items)
+    return length >= _MANY_TURNS if length is not None else isinstance(source, Dataset)
 
 
 @handles(STATEMENTS, cst.While)
@@ -54,13 +87,15 @@ def while_(m: Machine, node: cst.While) -> bool:
         return _run_else(m, node.orelse)
 
     for _ in range(1 if endless else flow.MAX_UNROLLED):
-        verdict = flow.evaluate_test(m, node.test).verdict
-        if verdict is None or m.out_of_steps:
+        m.statement_test = node.test
+        test = flow.evaluate_test(m, node.test)
+        if test.verdict is None or m.out_of_steps:
             break
-        if not verdict or not loop.turn(lambda: None):
+        if not test.verdict or not loop.turn(lambda: None):
             m.frame.partial = True
-            return loop.finish(not verdict, orelse)
-    loop.settle(lambda: flow.blur(m, flow.evaluate_test(m, node.test)))
+            return loop.finish(not test.verdict, orelse)
+    with staging.staged_loop(m, node.test, lambda: m.run(node.body)) if test.staged else contextlib.nullcontext():
+        loop.settle(lambda: flow.blur(m, flow.evaluate_test(m, node.test)))
     return loop.finish(not endless, orelse)
 
 

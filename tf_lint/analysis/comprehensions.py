@@ -6,7 +6,7 @@ import functools
 import libcst as cst
 
 from tf_lint.analysis import flow
-from tf_lint.analysis.expressions import entry, made_at
+from tf_lint.analysis.expressions import entry, items_of, made_at
 from tf_lint.analysis.machine import EXPRESSIONS, Machine, handles
 from tf_lint.analysis.objects import Scope
 from tf_lint.analysis.summary import ScopeSummary
@@ -38,7 +38,7 @@ class _Collector:
         return Repeated(m.heap.join(self.values), None if clause.ifs or clause.inner_for_in else length)
 
     def _loop(self, clause: cst.CompFor, source: Value) -> int | None:
-        items = self.m.iterate(source)
+        items = items_of(self.m, clause.iter, source)
         loop = flow.Repetition(self.m, lambda: self._filter(clause, 0) is not None)
         loop.finish(loop.over(source, items, functools.partial(self.m.assign, clause.target)), lambda: True)
         self.exact &= loop.unrolled
@@ -48,7 +48,7 @@ class _Collector:
         m, node = self.m, self.node
         if index < len(clause.ifs):
             arms = (lambda: self._filter(clause, index + 1), lambda: UNKNOWN)
-            return flow.choose(m, clause.ifs[index].test, arms, (None, None))
+            return flow.choose(m, clause.ifs[index].test, arms, (None, None), converted=False)
         if clause.inner_for_in is not None:
             self._loop(clause.inner_for_in, m.evaluate(clause.inner_for_in.iter))
         else:

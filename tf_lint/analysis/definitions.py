@@ -9,12 +9,14 @@ from tf_lint.analysis.expressions import attempt, expects_failure
 from tf_lint.analysis.facts import Visit
 from tf_lint.analysis.functions import define_function
 from tf_lint.analysis.machine import STATEMENTS, Machine, handles
+from tf_lint.analysis.modules import Deferred, may_get_instances, resolve
 from tf_lint.analysis.objects import Class, ClassScope, Function
 from tf_lint.analysis.summary import children, descendants, last_name, words_in
 from tf_lint.analysis.variables import bind
 from tf_lint.api.changes.members import LAYER
 from tf_lint.api.releases import FIRST_WITH_KERAS_3
 from tf_lint.models.keras.arguments import check_flags_have_defaults
+from tf_lint.models.python.records import ENUMS, enum_member
 from tf_lint.models.releases.changed_meaning import crosses
 from tf_lint.values.base import UNKNOWN, Value
 from tf_lint.values.callables import Arguments, Symbol, Traced, Wrapper
@@ -61,6 +63,8 @@ def _decorated(m: Machine, node: cst.FunctionDef | cst.ClassDef, value: Value) -
 @handles(STATEMENTS, cst.ClassDef)
 def class_definition(m: Machine, node: cst.ClassDef) -> bool:
     bases = [UNKNOWN if base.star else m.evaluate(base.value) for base in node.bases]
+    if any(isinstance(base, Deferred) for base in bases) and may_get_instances(m, node.name.value):
+        bases = [resolve(m, base) for base in bases]
     bases = [base if isinstance(base, (Class, Symbol)) else UNKNOWN for base in bases]
     if any(last_name(keyword.value) != "ABCMeta" for keyword in node.keywords):
         bases.append(UNKNOWN)
@@ -68,7 +72,7 @@ def class_definition(m: Machine, node: cst.ClassDef) -> bool:
     scope = m.frame.scope = ClassScope(outer.module.summary.scopes[node], outer.for_closures(), outer.module)
     m.run(node.body)
     m.frame.scope = outer
-    cls = Class(node.name.value, bases, dict(scope.slots))
+    cls = Class(node.name.value, bases, _members(scope, bases))
     for member in (*scope.slots.values(), *m.defined[first_defined:]):
         while isinstance(member, Wrapper):
             member = member.function
@@ -86,6 +90,16 @@ def class_definition(m: Machine, node: cst.ClassDef) -> bool:
         value = _decorated(m, node, value)
     bind(m, node.name.value, value, node.name)
     return True
+
+
+def _members(scope: ClassScope, bases: list[Value]) -> dict[str, Value]:
+    kinds = [base.name for base in bases if isinstance(base, Symbol) and base.name.startswith("enum.")]
+    if not kinds:
+        return dict(scope.slots)
+    plain = len(bases) == 1 and kinds[0] in ENUMS and scope.slots.keys().isdisjoint(("__new__", "__init__"))
+    return {
+        name: enum_member(name, value, "Int" in kinds[0]) if plain else UNKNOWN for name, value in scope.slots.items()
+    }
 
 
 def _annotated(node: cst.ClassDef) -> list[cst.AnnAssign]:

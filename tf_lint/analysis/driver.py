@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from dataclasses import dataclass
 
 import libcst as cst
@@ -11,6 +12,7 @@ from tf_lint.analysis.evaluator import Evaluator
 from tf_lint.analysis.facts import Assignment, Facts, Fault, Loss, Visit
 from tf_lint.analysis.functions import call_function, run_frame
 from tf_lint.analysis.machine import Caution, Event, Frame, Suspicion
+from tf_lint.analysis.modules import parse
 from tf_lint.analysis.objects import Class, Function, Instance, Module, Scope
 from tf_lint.analysis.statements import as_annotated
 from tf_lint.analysis.summary import children, last_name
@@ -20,15 +22,19 @@ from tf_lint.models.context import Mode
 from tf_lint.models.keras.layer import Layer
 from tf_lint.models.keras.networks import Network
 from tf_lint.models.tensorflow.tracing import inputs_from_signature
+from tf_lint.models.tracing.traces import as_inputs, tracing
 from tf_lint.settings import Migration
 from tf_lint.source.loader import ModuleLoader
-from tf_lint.source.tree import Tree
+from tf_lint.source.text import Source
+from tf_lint.source.tree import Span, Tree
 from tf_lint.values.base import MISSING, UNKNOWN, Opaque, Value
 from tf_lint.values.callables import Arguments
 from tf_lint.values.containers import ANY_ITEMS, Dict, Entries, Seq, Tuple
 from tf_lint.values.heap import Cell, Write
 from tf_lint.values.keras import KerasObject, KerasShape, TrainingFlag
 
+_SMALL_MODULE = 20_000
+"""The tree of one with fewer characters is kept, in case a later file imports it."""
 _GRAPH_WORDS = frozenset({"Session", "InteractiveSession", "placeholder"})
 
 
@@ -70,16 +76,15 @@ class ModuleVisitor(cst.CSTVisitor):
         return False
 
     def _first_mode(self) -> Mode:
-        words = self.m.module.summary.words
+        words = self.m.words
         if self.m.table.release.major == 1:
             return Mode.EITHER if "enable_eager_execution" in words else Mode.GRAPH
         return Mode.EAGER if words.isdisjoint(_GRAPH_WORDS) else Mode.EITHER  # Another module may have switched.
 
     def _is_eager_script(self) -> bool:
         """A module that runs nothing may be imported once the mode is switched."""
-        words = self.m.words
-        runs = not words.isdisjoint(("Session", "InteractiveSession", "print"))
-        return self.m.table.release.major >= 2 and runs and words.isdisjoint(("as_default", "graph"))
+        runs = not self.m.module.summary.words.isdisjoint(("Session", "InteractiveSession", "print"))
+        return self.m.table.release.major >= 2 and runs and self.m.words.isdisjoint(("as_default", "graph"))
 
     def _end_run(self, function: Function | None, outermost: Function | None, history: list[Write]) -> list[Function]:
         """Keep the events, and return the functions that the run defined, likely callers first.
@@ -110,14 +115,19 @@ class ModuleVisitor(cst.CSTVisitor):
         start = m.heap.mark()
         m.caution, m.began = Caution(), start.time
         m.frame = Frame(function.scope, start)
-        frame = Frame(Scope(function.summary, function.scope, m.module), start, function,
-                      arguments=self._unknown_arguments(function))
-        traced = function.traced
+        arguments, traced = self._unknown_arguments(function), function.traced
+        m.visit = Visit(function.node.name if isinstance(function.node, cst.FunctionDef) else function.node)
+        as_inputs(arguments.values() if traced else ())
+
+        def run() -> Value:
+            scope = Scope(function.summary, function.scope, m.module)
+            return run_frame(m, Frame(scope, m.heap.mark(), function, arguments=arguments), function)
+
         mode = m.switches.traced_mode if traced else Mode.EITHER
         with contextlib.ExitStack() as stack:
-            stack.enter_context(m.in_mode(mode, autograph=bool(traced and traced.autograph and mode is Mode.GRAPH)))
+            stack.enter_context(m.in_mode(mode, traced.autograph if traced and mode is Mode.GRAPH else None))
             history = stack.enter_context(m.heap.recording()) if function.summary.has_closures else []
-            run_frame(m, frame, function)
+            tracing(m, run)
         for inner in self._end_run(function, outermost, history):
             mark = m.heap.mark()
             self._check(inner, outermost, again)
@@ -167,7 +177,8 @@ class ModuleVisitor(cst.CSTVisitor):
         return instance
 
     def facts(self) -> Facts:
-        facts = Facts(self.m.table, self.m.migration.exported if self.m.migration else frozenset())
+        facts = Facts(self.m.module.tree, self.m.table, self.m.migration.exported if self.m.migration else frozenset(),
+                      [module.tree for module in self.m.imported.values() if isinstance(module, Module)])
         visits: list[tuple[bool, Visit]] = []
         assigned: set[cst.CSTNode] = set()
         for run in self.runs:
@@ -201,12 +212,29 @@ class ModuleVisitor(cst.CSTVisitor):
         return facts
 
 
-def analyse(tree: Tree, table: Table, loader: ModuleLoader | None = None, observe: bool = False,
+def analyse(source: Source, table: Table, loader: ModuleLoader | None = None, observe: bool = False,
             keras: int | None = None, migration: Migration | None = None) -> Facts:
     """With `observe`, the facts include the value of each assignment. `keras` is the setting of that name."""
+    facts = _facts(source, table, loader, observe, keras, migration)
+
+    @functools.cache
+    def own_faults(tree: Tree) -> set[Span]:
+        found = _facts(tree.source, table, loader, False, keras, None)
+        return {found.tree.span(fault.visit.node) for fault in found.faults}
+
+    # What another module gets wrong whatever it is given is reported there.
+    facts.faults = [fault for fault in facts.faults
+                    if not any(tree.span(node) in own_faults(tree) for tree, node in fault.elsewhere)]
+    return facts
+
+
+def _facts(source: Source, table: Table, loader: ModuleLoader | None, observe: bool, keras: int | None,
+           migration: Migration | None) -> Facts:
     saved_paths = migration.saved_paths if migration else {}
+    parsed = parse(source, keep=loader is not None and len(source.text) < _SMALL_MODULE)
+    tree = parsed.tree
     while True:
-        visitor = ModuleVisitor(Evaluator(Module(tree), table, loader, observe, keras, migration))
+        visitor = ModuleVisitor(Evaluator(Module(tree, parsed.summary), table, loader, observe, keras, migration))
         visitor.m.saved_paths, known = saved_paths, len(saved_paths)
         tree.module.visit(visitor)
         # A load may have been met before the save that it matches.

@@ -7,7 +7,9 @@ import libcst as cst
 
 from tf_lint.analysis import attributes, calls, compound, comprehensions, definitions, flow, statements
 from tf_lint.analysis.machine import Machine
+from tf_lint.analysis.modules import resolve
 from tf_lint.analysis.objects import Class, Function, Instance, Super
+from tf_lint.models.context import Mode
 from tf_lint.models.python import items
 from tf_lint.values.base import UNKNOWN, Typed, Value
 from tf_lint.values.callables import Arguments, Method, Traced
@@ -27,10 +29,13 @@ class Evaluator(Machine):
 
     def either(self, arms: Sequence[Callable[[], Value]]) -> Value:
         call = self.visit.call
-        test = call.args[0].value if call and call.args else self.visit.node
-        return flow.undecided(self, test, flow.test_of(UNKNOWN, test), arms) or UNKNOWN
+        node = call.args[0].value if call and call.args else self.visit.node
+        # A graph traces every arm, whatever the test is about.
+        test = flow.Test(None, staged=True) if self.mode is Mode.GRAPH else flow.test_of(UNKNOWN, node)
+        return flow.undecided(self, node, test, arms) or UNKNOWN
 
     def parameters_of(self, function: Value) -> Sequence[str] | None:
+        function = resolve(self, function)
         while isinstance(function, (Method, Traced)):
             function = function.function
         if not isinstance(function, Function):
@@ -54,7 +59,7 @@ class Evaluator(Machine):
         attributes.set_attribute(self, value, name, content)
 
     def sets_attribute(self, name: str) -> bool:
-        return name in self.module.summary.set_on_others
+        return name in self.module.summary.set_on_others or name in self.frame.scope.module.summary.set_on_others
 
     def is_instance(self, value: Value, cls: Value) -> bool | None:
         if not isinstance(cls, Class):

@@ -28,8 +28,10 @@ from tf_lint.models.violations import Violation
 from tf_lint.values.base import (
     UNKNOWN, Const, Ending, Kind, Opaque, Typed, Unknown, Unsure, Value, bool_value, constant, ending_in)
 from tf_lint.values.callables import Arguments, Gone, Symbol
-from tf_lint.values.containers import MAX_ITEMS, Dict, Entries, Items, List, Slice, Tuple, concatenate, key_of, members
+from tf_lint.values.containers import (
+    ANY_ITEMS, MAX_ITEMS, Dict, Entries, Items, List, Slice, Tuple, concatenate, key_of, members)
 from tf_lint.values.keras import Logs
+from tf_lint.values.tensors import Tensor
 
 _EXPECTS_FAILURE = re.compile(r"(?i)raises|suppress$|(assert|expect|check).*(error|fail|exception)|xfail")
 
@@ -121,11 +123,21 @@ def unknown_result(m: Machine, node: cst.CSTNode) -> Value:
     return UNKNOWN
 
 
+def items_of(m: Machine, node: cst.BaseExpression, value: Value | None = None) -> Items:
+    """Iterate where AutoGraph does not help. `value` is that of the node, if it has been evaluated."""
+    value = value or m.evaluate(node)
+    if not isinstance(value, Tensor):
+        return m.iterate(value)
+    m.record(visit := Visit(node, operands=(value,)))
+    rows = attempt(m, visit, lambda m, tensor: Tuple(m.iterate(tensor)), value)
+    return rows.items if isinstance(rows, Tuple) else ANY_ITEMS
+
+
 def _items(m: Machine, elements: Sequence[cst.BaseElement]) -> Items:
     if len(elements) <= MAX_ITEMS and not any(type(element) is cst.StarredElement for element in elements):
         return tuple([m.evaluate(element.value) for element in elements])
     return concatenate(m.heap, *(
-        m.iterate(m.evaluate(element.value)) if type(element) is cst.StarredElement else (m.evaluate(element.value),)
+        items_of(m, element.value) if type(element) is cst.StarredElement else (m.evaluate(element.value),)
         for element in elements))
 
 
@@ -244,7 +256,7 @@ def comparison(m: Machine, node: cst.Comparison) -> Value:
 @handles(EXPRESSIONS, cst.BooleanOperation)
 def boolean(m: Machine, node: cst.BooleanOperation) -> Value:
     left = m.evaluate(node.left)
-    test = flow.test_of(left, node.left)
+    test = flow.checked_test(m, left, node.left)
     if test.verdict is None:
         return flow.undecided(m, node.left, test, [lambda: left, lambda: m.evaluate(node.right)]) or UNKNOWN
     if test.verdict is (type(node.operator) is cst.Or):
@@ -306,7 +318,7 @@ def _arguments(m: Machine, node: cst.Call, operands: list[Value]) -> Arguments:
         elif not argument.star:
             (unresolved or positional).append(value)
         elif argument.star == "*":
-            items = m.iterate(value)
+            items = items_of(m, argument.value, value)
             (unresolved if unresolved or not isinstance(items, tuple) else positional).extend(members(items))
         else:
             known, complete = entries_of(m, value)

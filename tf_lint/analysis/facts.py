@@ -12,6 +12,8 @@ from tf_lint.values.base import Value
 if TYPE_CHECKING:
     import libcst as cst
 
+    from tf_lint.source.tree import Tree
+
 
 @dataclass(eq=False, slots=True)
 class Visit:
@@ -42,6 +44,8 @@ class Fault:
     """The variables in scope, from which a fix learns how to spell what it needs."""
     operand: OperandPath | None = None
     """Where the value that the violation's remedy is about stands among the operands, if in just one place."""
+    elsewhere: Sequence[tuple[Tree, cst.CSTNode]] = ()
+    """Where it raises in another module, and then the calls there that lead to it."""
 
 
 class Assignment(NamedTuple):
@@ -60,10 +64,12 @@ class Loss(NamedTuple):
 
 @dataclass
 class Facts:
+    tree: Tree
     table: Table
     """That of the Keras which the file uses."""
     exported: frozenset[str] = frozenset()
     """Imported names that other modules are known to use."""
+    other_trees: list[Tree] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     visits: dict[cst.CSTNode, list[Visit]] = field(default_factory=dict)
     """For each node with a fault or a remedy, all the evaluations that a fix there must suit."""

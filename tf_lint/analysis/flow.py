@@ -7,16 +7,22 @@ from typing import NamedTuple, TypeVar
 
 import libcst as cst
 
+from tf_lint.analysis import staging
+from tf_lint.analysis.facts import Visit
 from tf_lint.analysis.machine import Caution, Loop, Machine
-from tf_lint.analysis.objects import Class, Function, Instance, Module, Scope
+from tf_lint.analysis.modules import Deferred, ProjectModule
+from tf_lint.analysis.objects import Class, Function, Instance, Scope
 from tf_lint.analysis.summary import descendants, words_in
 from tf_lint.models.python.operators import truth
+from tf_lint.models.tracing.control_flow import check_condition
+from tf_lint.models.tracing.symbolic import is_symbolic, refuse_as_python
+from tf_lint.models.violations import Violation
 from tf_lint.values.base import MISSING, UNKNOWN, Const, Holder, Opaque, Quotient, Typed, Value
 from tf_lint.values.callables import Gone, Symbol, Wrapper
 from tf_lint.values.containers import Items, List, Repeated, members
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.heap import Path
-from tf_lint.values.tensors import OpenDimension, Shaped
+from tf_lint.values.tensors import OpenDimension, Shaped, Tensor
 
 T = TypeVar("T")
 
@@ -59,14 +65,17 @@ class Test(NamedTuple):
     verdict: bool | None
     open_parts: tuple[cst.CSTNode, ...] = ()
     """The operands that leave it undecided, and that may be about the shape or type of what they name."""
+    staged: bool = False
+    """Whether a graph makes it, and so traces both arms."""
 
 
-def evaluate_test(m: Machine, node: cst.BaseExpression) -> Test:
+def evaluate_test(m: Machine, node: cst.BaseExpression, converted: bool = True) -> Test:
+    """Without `converted`, it stands where AutoGraph would leave it to Python."""
     if type(node) is cst.UnaryOperation and type(node.operator) is cst.Not:
-        inner = evaluate_test(m, node.expression)
+        inner = evaluate_test(m, node.expression, converted)
         return inner if inner.verdict is None else Test(not inner.verdict)
     if type(node) is not cst.BooleanOperation:
-        return test_of(m.evaluate(node), node)
+        return checked_test(m, m.evaluate(node), node, converted)
     decisive = type(node.operator) is cst.Or
     left = evaluate_test(m, node.left)
     if left.verdict is not None:
@@ -79,7 +88,28 @@ def evaluate_test(m: Machine, node: cst.BaseExpression) -> Test:
         return UNKNOWN
 
     undecided(m, node.left, left, [lambda: UNKNOWN, evaluate_right])
-    return right if right.verdict is decisive else Test(None, left.open_parts + right.open_parts)
+    return (
+        right
+        if right.verdict is decisive
+        else Test(None, left.open_parts + right.open_parts, left.staged and right.staged)
+    )
+
+
+def checked_test(m: Machine, value: Value, node: cst.CSTNode, converted: bool = True) -> Test:
+    test = test_of(value, node)
+    if not isinstance(value, Tensor) or not is_symbolic(m, value):
+        return test
+    outer, m.visit = m.visit, Visit(node)
+    try:
+        refuse_as_python(m, value, "bool", converted)
+        if m.autograph and node is m.statement_test:
+            check_condition(value, "a statement that AutoGraph converts")
+    except Violation as violation:
+        m.report(violation)
+        return test
+    finally:
+        m.visit = outer
+    return test._replace(staged=bool(m.autograph))
 
 
 def test_of(value: Value, node: cst.CSTNode) -> Test:
@@ -89,10 +119,17 @@ def test_of(value: Value, node: cst.CSTNode) -> Test:
 
 
 def choose(
-    m: Machine, node: cst.BaseExpression, arms: tuple[Arm, Arm], code: Sequence[cst.CSTNode | None]
+    m: Machine,
+    node: cst.BaseExpression,
+    arms: tuple[Arm, Arm],
+    code: Sequence[cst.CSTNode | None],
+    converted: bool = True,
 ) -> Value | None:
     """Run the first arm if the test holds, and the second if not. `code` is the syntax of each."""
-    test = evaluate_test(m, node)
+    m.statement_test = node
+    test = evaluate_test(m, node, converted)
+    if test.staged:
+        return _staged_choice(m, node, test, arms)
     if test.verdict is None:
         return undecided(m, node, test, arms)
     skipped = code[test.verdict]
@@ -109,6 +146,22 @@ def choose(
     # After `if other_release: return ...`, the rest of the function is the `else`.
     if skipped is None or not any(type(part) is cst.Return for part in descendants(skipped)):
         m.caution = m.caution._replace(release_guarded=guarded)
+    return result
+
+
+def _staged_choice(m: Machine, node: cst.BaseExpression, test: Test, arms: tuple[Arm, Arm]) -> Value | None:
+    ends: list[tuple[Value, dict[str, Value]]] = []
+
+    def run(arm: Arm) -> Value | None:
+        result = arm()
+        ends.extend([(result, dict(m.frame.scope.slots))] if result is not None else [])
+        return result
+
+    m.frame.staged_test = m.frame.staged_test or node
+    result = undecided(m, node, test, [functools.partial(run, arm) for arm in arms])
+    if len(ends) == 2:
+        staging.compare_branches(m, node, ends[0][1], ends[1][1])
+        staging.compare_results(m, node, ends[0][0], ends[1][0])
     return result
 
 
@@ -133,20 +186,22 @@ def _excuse_functions(m: Machine, skipped: cst.CSTNode) -> None:
                      if isinstance(node, cst.FunctionDef) and node.name.value in words)
 
 
-def doubting(m: Machine, guards_release: bool) -> Caution:
+def doubting(m: Machine, guards_release: bool, staged: bool = False) -> Caution:
     """The caution for code under an undecided test.
 
     In a callee the test may well be there to rule out just the values that the caller gave.
     """
     m.frame.partial = True
+    m.frame.chooses_in_python |= not staged
     caution = m.caution
     return Caution(caution.doubt + 1, caution.hushed or guards_release or m.frame.depth > 0,
-                   caution.release_guarded or guards_release)
+                   caution.release_guarded or guards_release,
+                   staged and not guards_release and (caution.only_by_tensors or not caution.hushed))
 
 
 def undecided(m: Machine, node: cst.CSTNode, test: Test, arms: Sequence[Arm]) -> Value | None:
     before, jumps = m.caution, m.frame.jumps
-    inside = doubting(m, m.frame.scope.module.summary.probes_release(node))
+    inside = doubting(m, m.frame.scope.module.summary.probes_release(node), test.staged)
     blurred = blur(m, test)
     ends: list[Value | None] = []
 
@@ -223,7 +278,7 @@ class Repetition:
     def settle(self, enter: Callable[[], object]) -> None:
         """Make the state cover any number of further turns."""
         m, heap = self.m, self.m.heap
-        self.unrolled = False
+        self.unrolled, m.frame.chooses_in_python = False, True
         caution = m.caution
         m.frame.forks += 1
         for attempt in range(_MAX_PASSES):
@@ -302,4 +357,4 @@ def _drop_doubtful(m: Machine, start: int, doubt: int) -> None:
 def forget_variables(m: Machine, scopes: Sequence[Scope]) -> None:
     """Give up on every variable that holds data. Imports and definitions are seldom rebound, and stay."""
     m.heap.widen([(scope, name) for scope in scopes for name, value in scope.slots.items()
-                  if not isinstance(value, (Symbol, Gone, Function, Class, Wrapper, Module))])
+                  if not isinstance(value, (Symbol, Gone, Function, Class, Wrapper, ProjectModule, Deferred))])

@@ -6,13 +6,16 @@ import contextlib
 import libcst as cst
 
 from tf_lint.analysis.machine import EXPRESSIONS, Frame, Machine, Yield, handles
+from tf_lint.analysis.modules import worth_resolving
 from tf_lint.analysis.objects import Function, Scope
+from tf_lint.analysis.staging import compare_returns
 from tf_lint.analysis.summary import children
 from tf_lint.values.base import NO_RETURN, UNKNOWN, Const, Opaque, Unknown, Unsure, Value
 from tf_lint.values.callables import Arguments
 from tf_lint.values.containers import (
     ANY_ITEMS, MAX_ITEMS, Container, Dict, Entries, Repeated, Stream, Tuple, members, require_small)
 from tf_lint.values.structure import NEST
+from tf_lint.values.tensors import Tensor
 
 MAX_CALL_DEPTH = 24
 _MAX_RECURSION = 3
@@ -49,6 +52,9 @@ def _worth_running(m: Machine, function: Function, arguments: Arguments) -> bool
     given = arguments.all()
     if m.caution.hushed and m.began and given and all(isinstance(value, Unknown) for value in given):
         return False  # It can report nothing here, and has little to make a result from.
+    is_foreign = function.scope.module is not m.module
+    if is_foreign and (m.frame.scope.module is m.module or m.caution.hushed) and not worth_resolving(m, arguments):
+        return False
     if m.out_of_steps or m.frame.depth >= MAX_CALL_DEPTH or getattr(function.node, "asynchronous", None):
         return False
     frame: Frame | None = m.frame
@@ -79,7 +85,8 @@ def run_frame(m: Machine, frame: Frame, function: Function) -> Value:
     frame.scope.slots.update(frame.arguments)
     before = m.frame, m.visit, m.caution, m.autograph
     m.frame = frame
-    m.autograph &= not (summary.is_generator or summary.has_loop_else)
+    if summary.is_generator or summary.has_loop_else:
+        m.autograph = None
     events = len(m.log)
     # A generator's body really runs bit by bit, later.
     with m.heap.any_number_of_times() if summary.is_generator else contextlib.nullcontext():
@@ -100,6 +107,8 @@ def _run_body(m: Machine, frame: Frame, body: cst.BaseSuite | cst.BaseExpression
         leave(m, m.evaluate(body))
     elif m.run(body):
         leave(m, Const(None))
+    if frame.staged_test is not None and not frame.chooses_in_python:
+        compare_returns(m, frame, frame.staged_test)
     frame.scope.finished = not frame.scope.summary.has_closures
     paths = [path for path, _ in frame.returns if path is not None]
     if paths:
@@ -119,7 +128,7 @@ def yield_(m: Machine, node: cst.Yield) -> Value:
     frame = m.frame
     if isinstance(node.value, cst.From):
         source = m.evaluate(node.value.item)
-        items = m.iterate(source)
+        items = ANY_ITEMS if isinstance(source, Tensor) else m.iterate(source)
         frame.yields_in_order &= isinstance(items, tuple)
         values = members(items)
     else:

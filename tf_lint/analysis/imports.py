@@ -6,14 +6,14 @@ import sys
 
 import libcst as cst
 
+from tf_lint.analysis import modules
 from tf_lint.analysis.libraries import WHOLE_LIBRARIES, library_member, missing
-from tf_lint.analysis.machine import Frame, Machine
-from tf_lint.analysis.objects import Module
+from tf_lint.analysis.machine import Machine
 from tf_lint.api.successors import is_module, successors
-from tf_lint.source.problems import SourceProblem
-from tf_lint.source.tree import Tree
-from tf_lint.values.base import UNKNOWN, Opaque, Value
+from tf_lint.models.context import Mode
+from tf_lint.values.base import Opaque, Value, known_str
 from tf_lint.values.callables import Gone, Symbol
+from tf_lint.values.containers import Seq
 
 # Importing these changes none of TensorFlow's switches.
 _HARMLESS = frozenset("IPython PIL cv2 h5py matplotlib pandas scipy seaborn sklearn tqdm".split())
@@ -61,27 +61,24 @@ def _library(m: Machine, root: str) -> Value | None:
 
 
 def _project_module(m: Machine, name: str) -> Value:
-    source = None if m.loader is None else m.loader.load(name, m.frame.scope.module.tree.source)
-    if source is None:
-        return Opaque()
-    if source.filename not in m.imported:
-        m.imported[source.filename] = UNKNOWN  # While it runs, a cycle back to it tells nothing.
-        try:
-            module = Module(Tree(source))
-        except SourceProblem:
-            return UNKNOWN
-        frame, caution = m.frame, m.caution
-        m.frame = Frame(module.scope, m.heap.mark(), depth=frame.depth + 1)
-        m.run(module.tree.module)
-        m.frame, m.caution = frame, caution
-        m.imported[source.filename] = module
-    return m.imported[source.filename]
+    module = modules.find(m, name)
+    source = module.source if isinstance(module, modules.ProjectModule) else None
+    if m.loader is not None and source is not None and m.frame.scope.module is m.module:
+        modes = m.loader.influence_of(source).modes
+        if modes:
+            m.set_mode(Mode.EITHER if len(modes) > 1 else Mode[next(iter(modes)).upper()])
+    return module
 
 
 def star_names(m: Machine, module: Value) -> set[str] | None:
     """What `from module import *` binds, or None if that is not known."""
-    if isinstance(module, Module) and "__all__" not in module.scope.slots and not module.has_unknown_names:
-        return {name for name in module.scope.slots if not name.startswith("_")}
+    found = modules.evaluated(m, module.source) if isinstance(module, modules.ProjectModule) and module.source else None
+    if found is not None and not found.has_unknown_names:
+        listed = found.scope.slots.get("__all__")
+        if listed is None:
+            return {name for name in found.scope.slots if not name.startswith("_")}
+        names = {known_str(item) or "" for item in listed.parts()} if isinstance(listed, Seq) else {""}
+        return None if "" in names else names
     if not isinstance(module, Symbol):
         return None
     if m.table.kind(module.name):

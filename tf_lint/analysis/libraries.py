@@ -18,7 +18,7 @@ from tf_lint.values.callables import Gone, Symbol
 from tf_lint.values.dtypes import ALL, DType
 
 # Every name in these is a library's, whether or not it has a model.
-WHOLE_LIBRARIES = ("np", "builtins", "six", "abc", "typing", "dataclasses")
+WHOLE_LIBRARIES = ("np", "builtins", "six", "abc", "typing", "dataclasses", "enum")
 _OTHER_NAMES = {
     "six.moves": "builtins", "builtins.xrange": "builtins.range", "builtins.reduce": "functools.reduce",
     "tensorflow_datasets.public_api": "tensorflow_datasets", "typing_extensions": "typing",
@@ -73,7 +73,10 @@ def patched_at_will(m: Machine) -> None:
 
 
 def _is_missing(m: Machine, owner: Symbol, name: str, node: cst.CSTNode | None) -> bool:
-    assigned = isinstance(node, cst.Attribute) and dotted_name(node) in m.frame.scope.module.summary.assigned_paths
+    path = dotted_name(node) if isinstance(node, cst.Attribute) else ""
+    assigned = (
+        path in m.frame.scope.module.summary.assigned_paths or ".".join(path.split(".")[-2:]) in m.influence.assigned
+    )
     if type(node) is not cst.Attribute and only_by_import(m.table, f"{owner.name}.{name}"):
         m.heap.write(m.library, (owner.name, name), Opaque())
     patched = m.switches.patches_libraries or assigned or (owner.name, name) in m.library.slots

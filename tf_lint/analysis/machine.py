@@ -15,14 +15,16 @@ from tf_lint.analysis.facts import Assignment, Fault, Loss, OperandPath, Visit
 from tf_lint.analysis.objects import Function, Module, Scope
 from tf_lint.analysis.summary import last_name
 from tf_lint.api.table import Table
-from tf_lint.models.context import Context, Mode, Switches
+from tf_lint.models.context import Context, LongLoop, Mode, Switches
 from tf_lint.models.registry import registry_for
 from tf_lint.models.remedies import AsWritten
 from tf_lint.models.violations import Note, Suspect, Violation
 from tf_lint.settings import Migration
+from tf_lint.source.digest import Influence
 from tf_lint.source.loader import ModuleLoader
+from tf_lint.source.tree import Tree
 from tf_lint.values.base import Holder, Opaque, Unknown, Value
-from tf_lint.values.containers import Container, Misuse, Use
+from tf_lint.values.containers import Container, List, Misuse, Use
 from tf_lint.values.heap import Heap, Mark, Path
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -56,6 +58,8 @@ class Caution(NamedTuple):
     """The number of undecided tests."""
     hushed: bool = False
     release_guarded: bool = False
+    only_by_tensors: bool = False
+    """Whether it is hushed only by tests that a graph makes, so that all the code is traced regardless."""
 
 
 class Yield(NamedTuple):
@@ -99,6 +103,9 @@ class Frame:
     """The number of branches and loops that are open."""
     jumps: int = 0
     """The number of `return`, `break` and `continue` statements so far."""
+    staged_test: cst.CSTNode | None = None
+    """The first test that AutoGraph has made an operation of."""
+    chooses_in_python: bool = False
     partial: bool = False
     """Whether some of the function was skipped or hushed."""
 
@@ -110,7 +117,10 @@ class Machine(Context, abc.ABC):
         self.loader = loader
         self.observe = observe
         self.migration = migration
-        self.words = module.summary.words | migration.words if migration else module.summary.words
+        self.wanted: set[str] = set()
+        """The members for whose sake other modules were evaluated."""
+        self.influence = loader.influence_on(module.tree.source) if loader else Influence()
+        self.words = module.summary.words | self.influence.words | (migration.words if migration else set())
         self.switches = Switches.named_by(self.words, table, keras)
         self.table = self.switches.table_for(table.release, keras)
         self.registry = registry_for(self.table)
@@ -123,9 +133,15 @@ class Machine(Context, abc.ABC):
         """The global mode, and the attributes that the program has set on library modules."""
         self.discarded: cst.CSTNode | None = None
         """The latest expression that stood as a statement."""
+        self.statement_test: cst.CSTNode | None = None
+        """The test of the latest `if` or `while`."""
         self.defers = False
         self.began = 0
         self.imported: dict[str, Value] = {}
+        """By file name, the other modules that were evaluated."""
+        self.escaped_members: dict[str, set[str]] = {}
+        """Of those that were not, the names that unknown code holds."""
+        self.characters_read = self.import_depth = 0
         self.frame = Frame(module.scope, self.heap.mark())
         self.visit = Visit(module.tree.module)
         self.log: list[tuple[int, Event]] = []
@@ -133,7 +149,10 @@ class Machine(Context, abc.ABC):
         self.caution = Caution()
         self.catches: frozenset[str] = frozenset()
         self.forced_mode: Mode | None = None
-        self.autograph = False
+        self.autograph: bool | None = False
+        self.trace = None
+        self.long_loop: LongLoop | None = None
+        self.appended: list[tuple[List, Value, object]] | None = None
         self.violations = 0
         self.steps = self.step_limit = 0
         self.file_step_limit = STEPS_FOR_A_FILE + STEPS_FOR_A_ROW * module.tree.source.text.count("\n")
@@ -168,13 +187,27 @@ class Machine(Context, abc.ABC):
         return self.migration is not None and self.frame.depth == 0
 
     def sweep(self, run: Callable[[], object]) -> None:
-        """Run code for its faults alone."""
-        frame, mark, caution = self.frame, self.heap.mark(), self.caution
+        """Run code that these values never get to, for the faults that do not depend on them."""
+        caution, self.caution = self.caution, self.caution._replace(hushed=True, only_by_tensors=False)
+        self.apart(run, keep_events=True)
+        self.caution = caution
+
+    def apart(self, run: Callable[[], object], keep_events: bool) -> None:
+        """Run statements of the current function, and go on as if they had not been there."""
+        frame, mark, caution, events = self.frame, self.heap.mark(), self.caution, len(self.log)
         self.frame = dataclasses.replace(frame, mark=mark, returns=[], loops=[], yields=[])
-        self.caution = caution._replace(hushed=True)  # These values never get there.
         run()
         self.frame, self.caution = frame, caution
         self.heap.undo(mark)
+        del self.log[len(self.log) if keep_events else events:]
+
+    @property
+    def uncertainty(self) -> int:
+        frame: Frame | None = self.frame
+        total = self.caution.doubt
+        while frame is not None:
+            total, frame = total + frame.forks, frame.caller
+        return total
 
     def mentions(self, word: str) -> bool:
         return word in self.words
@@ -182,7 +215,9 @@ class Machine(Context, abc.ABC):
     def defines(self, name: str) -> bool:
         summary = self.module.summary
         return name in summary.function_names or name in summary.set_on_self or name in summary.set_on_others or (
-            self.migration is not None and name in self.migration.defined)
+            self.migration is not None and name in self.migration.defined) or any(
+                name in module.summary.function_names or name in module.summary.set_on_self
+                for module in self.imported.values() if isinstance(module, Module))
 
     @property
     def called_name(self) -> str:
@@ -227,7 +262,7 @@ class Machine(Context, abc.ABC):
             self.heap.write(self.library, "own mode", Mode.EITHER)
 
     @contextmanager
-    def in_mode(self, mode: Mode | None, autograph: bool = False) -> Iterator[None]:
+    def in_mode(self, mode: Mode | None, autograph: bool | None = None) -> Iterator[None]:
         before = self.forced_mode, self.autograph
         self.forced_mode, self.autograph = mode or self.forced_mode, autograph
         try:
@@ -268,19 +303,24 @@ class Machine(Context, abc.ABC):
         if not self.as_written and isinstance(violation.remedy, AsWritten):
             violation.remedy = None
         frame, visit = self.frame, self.visit
+        elsewhere: list[tuple[Tree, cst.CSTNode]] = []
         while frame.scope.module is not self.module:  # Another module fails on this one's values.
-            if frame.caller is None or frame.call is None:
+            its_own = violation.concerns_api and not violation.concerns_values or isinstance(violation, Suspect)
+            if frame.caller is None or frame.call is None or its_own:
                 return None
+            elsewhere.append((frame.scope.module.tree, visit.node))
             visit, frame = Visit(frame.call), frame.caller
         names = {name: value for scope in reversed(list(frame.scope.outwards()))
                  for name, value in (dict.fromkeys(scope.summary.bound, Unknown()) | scope.slots).items()}
         wanted = getattr(violation.remedy, "operand", None)
         paths = list(_paths_to(wanted, visit.operands, ())) if wanted else []
-        return Fault(violation, visit, list(_callers(frame)), names, paths[0] if len(paths) == 1 else None)
+        return Fault(violation, visit, list(_callers(frame)), names, paths[0] if len(paths) == 1 else None, elsewhere)
 
     def _is_guarded(self, violation: Violation) -> bool:
         if violation.concerns_api and self.caution.release_guarded:
             return True
+        if violation.while_tracing and self.caution.only_by_tensors:
+            return False
         return self.caution.hushed and (not violation.concerns_api or violation.concerns_values)
 
     def misuse(self, container: Container, use: Use, text: str) -> None:

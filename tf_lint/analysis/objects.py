@@ -10,8 +10,9 @@ import libcst as cst
 
 from tf_lint.analysis.summary import ScopeSummary, Summary
 from tf_lint.api.signature import Signature
+from tf_lint.models.violations import Violation
 from tf_lint.source.tree import Tree
-from tf_lint.values.base import MISSING, UNKNOWN, Holder, Opaque, Value
+from tf_lint.values.base import MISSING, UNKNOWN, Holder, Kind, Opaque, Value
 from tf_lint.values.callables import Traced
 from tf_lint.values.heap import Heap, Joiner
 
@@ -62,9 +63,9 @@ class ClassScope(Scope):
 class Module(Value):
     always_true = True
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, summary: Summary) -> None:
         self.tree = tree
-        self.summary = Summary(tree.module)
+        self.summary = summary
         self.scope = Scope(self.summary.scopes[tree.module], None, self)
         self.free_names = Opaque()
         """Its attributes stand for the names that are used and never bound."""
@@ -197,6 +198,17 @@ class Inherited(Opaque):
 
     def forget(self, heap: Heap) -> Iterable[Value]:
         return (self.instance,)
+
+
+class Refused(Kind):
+    """Stands for a variable that AutoGraph refuses if it is ever read."""
+
+    def __init__(self, violation: Violation, place: cst.CSTNode) -> None:
+        self.violation = violation
+        self.place = place
+
+    def join(self, other: Value, joiner: Joiner) -> Value | None:
+        return None
 
 
 class Super(Value):

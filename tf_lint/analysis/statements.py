@@ -13,6 +13,7 @@ from tf_lint.analysis.functions import leave
 from tf_lint.analysis.imports import borrowed, import_module, star_names
 from tf_lint.analysis.libraries import library_member, quietly
 from tf_lint.analysis.machine import STATEMENTS, Machine, handles
+from tf_lint.analysis.modules import ProjectModule, member
 from tf_lint.analysis.summary import dotted_name, last_name
 from tf_lint.analysis.variables import bind
 from tf_lint.models.python import operators
@@ -21,6 +22,7 @@ from tf_lint.values.base import MISSING, NO_RETURN, UNKNOWN, Const, Opaque, Unkn
 from tf_lint.values.callables import Gone, Symbol
 from tf_lint.values.containers import Tuple
 from tf_lint.values.datasets import Dataset
+from tf_lint.values.tensors import Tensor
 
 _AUGMENTED: dict[type, str] = {
     cst.AddAssign: "+", cst.SubtractAssign: "-", cst.MultiplyAssign: "*", cst.DivideAssign: "/",
@@ -51,7 +53,10 @@ def expression(m: Machine, node: cst.Expr) -> bool:
 
 def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
     if isinstance(target, (cst.Tuple, cst.List)):
-        values = attempt(m, Visit(target), _unpack, value, target.elements)
+        visit = Visit(target, operands=(value,))
+        if isinstance(value, Tensor):
+            m.record(visit)
+        values = attempt(m, visit, _unpack, value, target.elements)
         for index, element in enumerate(target.elements):
             assign(m, element.value, values.items[index] if isinstance(values, Tuple) and isinstance(
                 values.items, tuple) else UNKNOWN)
@@ -63,7 +68,8 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
     elif isinstance(target, cst.Attribute):
         attempt(m, _visit_of(m, target), _store, m.evaluate(target.value), target.attr.value, value)
     elif isinstance(target, cst.Subscript):
-        attempt(m, Visit(target), _store, m.evaluate(target.value), index_of(m, target), value)
+        m.record(visit := Visit(target))
+        attempt(m, visit, _store, m.evaluate(target.value), index_of(m, target), value)
 
 
 def _visit_of(m: Machine, target: cst.Attribute) -> Visit:
@@ -183,10 +189,10 @@ def import_from(m: Machine, node: cst.ImportFrom) -> bool:
         bound = last_name(alias.asname.name) if alias.asname else name
         if isinstance(module, (Symbol, Gone)):
             value = library_member(m, module, name, alias)
+        elif isinstance(module, ProjectModule):
+            value = member(m, module, name, lazily=m.frame.scope.module is not m.module or module.source is None)
         else:
-            value = (
-                m.attribute(module, name) if not isinstance(module, Unknown) else borrowed(m, bound, alias) or Opaque()
-            )
+            value = borrowed(m, bound, alias) or Opaque()
         bind(m, bound, value, alias)
     return True
 
@@ -206,7 +212,7 @@ def raise_(m: Machine, node: cst.Raise) -> bool:
 
 @handles(STATEMENTS, cst.Assert)
 def assert_(m: Machine, node: cst.Assert) -> bool:
-    return flow.evaluate_test(m, node.test).verdict is not False
+    return flow.evaluate_test(m, node.test, converted=False).verdict is not False
 
 
 @handles(STATEMENTS, cst.Break, cst.Continue)

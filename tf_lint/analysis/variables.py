@@ -1,16 +1,22 @@
 """Reading and binding names."""
 from __future__ import annotations
 
+import copy
+
 import libcst as cst
 
+from tf_lint.analysis.facts import Visit
 from tf_lint.analysis.imports import import_module
 from tf_lint.analysis.libraries import missing
 from tf_lint.analysis.machine import EXPRESSIONS, Machine, handles
-from tf_lint.analysis.objects import BUILTIN_NAMES, ClassScope, Scope
+from tf_lint.analysis.modules import Deferred, resolve
+from tf_lint.analysis.objects import BUILTIN_NAMES, ClassScope, Refused, Scope
 from tf_lint.analysis.rebinding import note_rebinding
+from tf_lint.models.violations import Note
 from tf_lint.values.base import NO_RETURN, UNKNOWN, Const, Opaque, Value
 from tf_lint.values.callables import Gone, Symbol
 
+_NEED_MORE = frozenset({Deferred, Gone, Refused})
 _KEYWORDS = {"None": None, "True": True, "False": False}
 # What these names mean in a pasted fragment that has no imports.
 _CONVENTIONS = {"tf": "tensorflow", "np": "numpy", "tfds": "tensorflow_datasets"}
@@ -25,12 +31,25 @@ def read(m: Machine, node: cst.Name, called_by: cst.Call | None = None) -> Value
     while True:
         value: Value | None = scope.slots.get(name)
         if value is not None:
-            return missing(m, value.path, node, called_by) if type(value) is Gone and not value.is_module else value
+            return _read_kind(m, value, node, called_by) if type(value) in _NEED_MORE else value
         if scope.parent is None:
             return _unbound(m, scope, node)
         if name in scope.summary.bound and type(scope) is not ClassScope:
             return UNKNOWN
         scope = scope.parent
+
+
+def _read_kind(m: Machine, value: Value, node: cst.Name, called_by: cst.Call | None) -> Value:
+    if isinstance(value, Gone):
+        return value if value.is_module else missing(m, value.path, node, called_by)
+    if not isinstance(value, Refused):
+        return value if isinstance(value, Deferred) and value.is_definition else resolve(m, value)
+    violation = copy.copy(value.violation)
+    violation.notes = [Note(node, "it is read here"), *value.violation.notes]
+    outer, m.visit = m.visit, Visit(value.place)
+    m.report(violation)
+    m.visit = outer
+    return UNKNOWN
 
 
 def _unbound(m: Machine, scope: Scope, node: cst.Name) -> Value:
@@ -40,7 +59,7 @@ def _unbound(m: Machine, scope: Scope, node: cst.Name) -> Value:
         keyword.origin = node
         return keyword
     if name == "__name__":
-        return Const("__main__") if scope.module is m.module else UNKNOWN
+        return Const("__main__" if scope.module is m.module else "imported")
     if name in BUILTIN_NAMES and not name.startswith("_"):
         return Symbol("builtins." + name)
     if name in _CONVENTIONS and name not in scope.summary.bound and not scope.module.has_unknown_names:

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import argparse
+import functools
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,7 @@ from tf_lint.findings import Finding
 from tf_lint.project.discovery import discover
 from tf_lint.project.jobs import Action, Job, Result, failed
 from tf_lint.project.jobs import run as run_job
+from tf_lint.project.loader import ProjectLoader
 from tf_lint.project.resolver import Resolver
 from tf_lint.project.workers import available_cores, run_all
 from tf_lint.settings import SettingsError
@@ -30,7 +32,9 @@ def run(options: argparse.Namespace) -> int:
         say(f"tf-lint: error: {path}: no such file or folder")
     data = sys.stdin.buffer.read() if piped else None
     jobs = _jobs(options, resolver, data, missing)
-    stream = run_all(jobs, options.jobs or available_cores(), run_job, failed)
+    stream = run_all(
+        jobs, options.jobs or available_cores(), functools.partial(run_job, loader=ProjectLoader()), failed
+    )
     results = sorted(stream if options.quiet else with_progress(stream, len(jobs)), key=lambda result: result.job.path)
     findings = sorted((finding for result in results for finding in result.findings), key=lambda one: one.sort_key)
 

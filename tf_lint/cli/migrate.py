@@ -12,7 +12,7 @@ from tf_lint.api.releases import NEWEST, OLDEST
 from tf_lint.cli import formats
 from tf_lint.cli.options import absolute, resolver_for
 from tf_lint.cli.terminal import counted, printable, say, short_path, with_progress
-from tf_lint.migrate.report import Report
+from tf_lint.migrate.report import Leftover, Report
 from tf_lint.project.discovery import discover
 from tf_lint.project.workers import available_cores
 from tf_lint.settings import SettingsError, parse_release
@@ -58,8 +58,13 @@ def _as_text(report: Report, preview: bool) -> Iterator[str]:
     if report.changes or report.left:
         yield "Install:"
         yield from (f"  {package.requirement}: {package.reason}" for package in report.packages)
-    yield from ["Left to do:"] * bool(report.left)
-    for one in report.left:
+    yield from _section("Missing, where the code has a fallback:", report.guarded)
+    yield from _section("Left to do:", report.left)
+
+
+def _section(title: str, places: list[Leftover]) -> Iterator[str]:
+    yield from [title] * bool(places)
+    for one in places:
         code = f"{one.code} " if one.code else ""
         yield f"  {short_path(one.filename)}:{one.location.row}:{one.location.column}: {code}{one.message}"
         yield from [f"    help: {one.help}"] * bool(one.help)
@@ -71,6 +76,11 @@ def _as_json(report: Report, options: argparse.Namespace) -> str:
         "changes": [{"filename": one.filename, "code": one.code, "message": one.message, "caveat": one.caveat or None,
                      "count": one.count} for one in report.changes],
         "packages": [{"requirement": one.requirement, "reason": one.reason} for one in report.packages],
-        "left": [{"filename": one.filename, "cell": None, "location": one.location._asdict(), "code": one.code,
-                  "message": one.message, "help": one.help or None} for one in report.left],
+        "left": list(map(_place_as_json, report.left)),
+        "guarded": list(map(_place_as_json, report.guarded)),
     }, indent=2) + "\n"
+
+
+def _place_as_json(place: Leftover) -> dict[str, object]:
+    return {"filename": place.filename, "cell": None, "location": place.location._asdict(), "code": place.code,
+            "message": place.message, "help": place.help or None}

@@ -9,6 +9,7 @@ from tf_lint.cli import formats
 from tf_lint.cli.options import absolute, resolver_for
 from tf_lint.cli.terminal import counted, printable, say
 from tf_lint.project import files
+from tf_lint.project.loader import ProjectLoader
 from tf_lint.settings import SettingsError
 from tf_lint.source.problems import SourceProblem
 from tf_lint.source.text import Source, decode
@@ -25,7 +26,7 @@ def run(options: argparse.Namespace) -> int:
     settings, source = resolver.settings_for(path), Source("", str(path))
     try:
         source = Source(decode(sys.stdin.buffer.read() if piped else files.read(path))[0], str(path))
-        remarks = engine.shapes(source, settings)
+        remarks = engine.shapes(source, settings, ProjectLoader())
     except SourceProblem as problem:
         sys.stdout.write(formats.full(engine.findings_for(problem, source, settings)))
         return 1

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 import libcst as cst
 
 from tf_lint.api.table import Keras
-from tf_lint.fixes import imports, keras_graphs, rewriting, switches
+from tf_lint.fixes import imports, keras_graphs, rewriting, switches, tracing
 from tf_lint.fixes.patches import Patch, Repair, Withheld
 from tf_lint.models.conversion import is_float
 from tf_lint.models.remedies import (
-    AddBatchAxis, Cast, FloorDivision, GiveDefault, MoveToInput, NewEnding, Remedy, Renaming, Respell, Rewriting,
-    SetArgument, SwitchOffEagerExecution, SwitchOnTfKeras, WrapInLambda)
+    AddBatchAxis, AssignInstead, Cast, FloorDivision, GiveDefault, MoveToInput, NewEnding, Remedy, Renaming, Respell,
+    Rewriting, RunTimeSize, SetArgument, SwitchOffEagerExecution, SwitchOnTfKeras, Unstack, WrapInLambda)
 from tf_lint.source.syntax import parse_quietly
 from tf_lint.source.tree import Span
 from tf_lint.values.callables import Symbol
@@ -33,7 +33,7 @@ def write(remedy: Remedy | None, site: Site) -> Repair | None:
         return Repair("add a batch axis with `[None]`", site.operand().append("[None]"), safe=False)
     if isinstance(remedy, SetArgument):
         patches = site.call_at(remedy.origin).set(remedy.parameter, remedy.text)
-        return Repair(f"pass `{remedy.parameter}={remedy.text}`", patches, safe=False)
+        return Repair(f"pass `{remedy.parameter}={remedy.text}`", patches, remedy.safe)
     if isinstance(remedy, FloorDivision):
         return _floor_division(remedy, site)
     write_it = _WRITERS.get(type(remedy))
@@ -118,6 +118,7 @@ def _switch_off_eager_execution(remedy: SwitchOffEagerExecution, site: Site) -> 
 
 
 _WRITERS: dict[type, Callable[[Any, Site], Repair]] = {
+    RunTimeSize: tracing.run_time_size, Unstack: tracing.unstack, AssignInstead: tracing.assign_instead,
     GiveDefault: _give_default,
     Respell: _respell,
     NewEnding: _new_ending,

@@ -74,9 +74,10 @@ def leftovers_in(file: Migrated, references: Iterable[Reference], plan: Plan, pa
         trouble = _trouble_with(table, reference.path) or _outside_tensorflow(reference, plan)
         if reference.guarded:
             guarded_rows.add(reference.start[0])
-        elif trouble is not None and not any(f"{reference.path}.".startswith(f"{path}.") for path in patched):
+        if trouble is not None and not any(f"{reference.path}.".startswith(f"{path}.") for path in patched):
             location = source.location(offset_of(source, *reference.start))
-            found[location] = Leftover(source.filename, location, *trouble, is_review="cannot tell" in trouble[1])
+            is_review = reference.guarded or "cannot tell" in trouble[1]
+            found[location] = Leftover(source.filename, location, *trouble, is_review, reference.guarded)
     seen = guarded_rows | {location.row for location in found}
     return [*found.values(), *(one for one in file.left if one.code not in _NAME_RULES or one.location.row not in seen)]
 

@@ -27,6 +27,8 @@ class Leftover:
     help: str
     is_review: bool = False
     """Whether it may well be right, and only has to be looked at."""
+    is_guarded: bool = False
+    """Whether the code expects that the name may be missing."""
 
     @classmethod
     def of(cls, finding: Finding) -> Leftover:
@@ -46,5 +48,7 @@ class Report:
     changes: list[Change] = field(default_factory=list)
     packages: list[Package] = field(default_factory=list)
     left: list[Leftover] = field(default_factory=list)
+    guarded: list[Leftover] = field(default_factory=list)
+    """The missing names that the code has a fallback for. They are no work that is left."""
     contents: dict[str, tuple[bytes, bytes]] = field(default_factory=dict)
     """Each changed file, before and after."""

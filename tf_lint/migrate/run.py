@@ -72,7 +72,7 @@ class Migrator:
         freed = {
             path: dataclasses.replace(plans[path], exported=frozenset(names))
             for path, names in attempt.project.exported.items()
-            if attempt.left[path] and plans[path].exported - names
+            if any(not one.is_guarded for one in attempt.left[path]) and plans[path].exported - names
         }
         return _Attempt(plans, results | self._migrate(freed, saved)) if freed else attempt
 
@@ -111,7 +111,9 @@ class Migrator:
                    if attempt.plans[path].tf_keras and not _LOADS.isdisjoint(file.outline.words))
 
     def _report(self, attempt: _Attempt) -> Report:
-        report = Report(self.count, left=[*self.unread, *(one for left in attempt.left.values() for one in left)])
+        places = sorted([*self.unread, *(one for left in attempt.left.values() for one in left)], key=_place)
+        report = Report(self.count, left=[one for one in places if not one.is_guarded],
+                        guarded=[one for one in places if one.is_guarded])
         for path in sorted(attempt.results):
             result = attempt.results[path]
             if result.data != self.files[path].data:
@@ -119,7 +121,6 @@ class Migrator:
                 report.changes += result.changes
         paths = {one.path for result in attempt.results.values() for one in result.outline.references}
         report.packages += packages_for(self.target, paths, any(plan.tf_keras for plan in attempt.plans.values()))
-        report.left.sort(key=_place)
         return report
 
 

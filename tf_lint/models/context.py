@@ -5,7 +5,7 @@ import enum
 from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from tf_lint.api.releases import FIRST_WITH_KERAS_3, Release
 from tf_lint.api.table import Keras, Table, table_for
@@ -13,7 +13,7 @@ from tf_lint.models.violations import Violation
 from tf_lint.settings import Migration
 from tf_lint.values.base import Holder, Value
 from tf_lint.values.callables import Arguments
-from tf_lint.values.containers import Container, Items, Use
+from tf_lint.values.containers import Container, Items, List, Use
 from tf_lint.values.heap import Heap
 
 
@@ -38,6 +38,7 @@ class Switches:
     initializes_by_hand: bool
     standalone_keras: bool
     patches_libraries: bool
+    tapes: bool
     keras: frozenset[int]
     """The generations of Keras that may be in use: 1 is that of TensorFlow 1, which builds graphs."""
 
@@ -48,7 +49,8 @@ class Switches:
 
         return cls(
             named("experimental_enable_numpy_behavior", "enable_numpy_behavior"),
-            named("run_functions_eagerly", "experimental_run_functions_eagerly", "enable_debug_mode", "run_eagerly"),
+            named("run_functions_eagerly", "experimental_run_functions_eagerly", "enable_debug_mode", "run_eagerly",
+                  "dynamic"),
             named("disable_v2_behavior", "disable_v2_tensorshape") or table.release.major == 1,
             named("set_floatx", "set_global_policy", "set_dtype_policy", "mixed_precision"),
             named("set_image_data_format", "set_image_dim_ordering"),
@@ -58,6 +60,7 @@ class Switches:
             named("assign", "initialized_value", "load", "control_dependencies"),
             named("import keras"),
             named("import as tensorflow"),
+            named("GradientTape"),
             _generations(table, keras, named),
         )
 
@@ -86,6 +89,24 @@ def _generations(table: Table, chosen: int | None, named: Callable[..., bool]) -
     return frozenset({3})
 
 
+@dataclass
+class Trace:
+    """The outermost function that is being traced."""
+
+    place: object
+    began: int
+    uncertainty: int
+    made_variables: bool = False
+    is_second: bool = False
+
+
+class LongLoop(NamedTuple):
+    """The innermost loop of Python that has many turns."""
+
+    began: int
+    counters: Sequence[Value]
+
+
 class Context(Protocol):
     heap: Heap
     table: Table
@@ -96,10 +117,20 @@ class Context(Protocol):
     """Whether the program has begun a graph that runs later."""
     began: int
     """When the code that is being checked started. Older objects may have been changed by code that we never see."""
+    trace: Trace | None
+    long_loop: LongLoop | None
+    autograph: bool | None
+    """Whether AutoGraph converts the code that is running. None if that is not known."""
+    appended: list[tuple[List, Value, object]] | None
+    """Within a traced loop, each list that gets an item, with the item and the place."""
     migration: Migration | None
     saved_paths: dict[str, str]
     """The new ending for each path that Keras 3 refuses to save to."""
     loaded_paths: set[str]
+
+    @property
+    def uncertainty(self) -> int:
+        """The number of undecided tests and loops that the evaluation is within."""
 
     def mentions(self, word: str) -> bool:
         """Whether the file, or in a migration the program, uses this attribute, keyword or function."""
@@ -142,7 +173,7 @@ class Context(Protocol):
     def set_mode(self, mode: Mode) -> None:
         """Change the mode for the rest of the program."""
 
-    def in_mode(self, mode: Mode | None, autograph: bool = False) -> AbstractContextManager[None]:
+    def in_mode(self, mode: Mode | None, autograph: bool | None = None) -> AbstractContextManager[None]:
         """Run callbacks in another mode, or with None in this one, and with or without AutoGraph."""
 
     def call(self, function: Value, arguments: Arguments) -> Value:

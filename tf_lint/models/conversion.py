@@ -4,7 +4,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tf_lint.models.remedies import FloorDivision
+from tf_lint.models.remedies import FloorDivision, RunTimeSize
 from tf_lint.models.violations import DatasetAsArray, FloatAsSize, NotATensor, Violation, about
 from tf_lint.values import dtypes
 from tf_lint.values.base import Const, Quotient, Typed, Unsure, Value, is_none, known_int, known_str
@@ -14,7 +14,7 @@ from tf_lint.values.datasets import Dataset
 from tf_lint.values.dtypes import DType, DTypeName
 from tf_lint.values.shapes import (
     MAX_RANK, Dim, Dims, Dynamic, Shape, merge_shapes, prepend, product, run_time_shape, shapes_conflict, show_shape)
-from tf_lint.values.tensors import Array, Labels, OpenDimension, Shaped, Tensor, TensorShape
+from tf_lint.values.tensors import Array, Labels, OpenDimension, PlainSize, Shaped, Tensor, TensorShape
 
 _TENSOR_DTYPE_OF = {bool: "bool", int: "int32", float: "float32", complex: "complex128", str: "string", bytes: "string"}
 _ARRAY_DTYPE_OF = _TENSOR_DTYPE_OF | {int: "int64", float: "float64"}
@@ -221,8 +221,11 @@ def as_sizes(value: Value, scalar: bool = False) -> Shape:
     if not isinstance(value, Array):
         refuse_floats(value)
     if isinstance(value, Seq) and any(is_none(size) or isinstance(size, OpenDimension) for size in value.parts()):
-        raise NotATensor(f"the shape {value.describe()} holds None, so it cannot become a tensor",
-                         "take the size from `tf.shape(x)`, or in a reshape use -1", [about(value, "it")])
+        fault = NotATensor(f"the shape {value.describe()} holds None, so it cannot become a tensor",
+                           "take the size from `tf.shape(x)`, or in a reshape use -1", [about(value, "it")])
+        open_sizes = [size for size in value.parts() if is_none(size) or isinstance(size, OpenDimension)]
+        fault.remedy = RunTimeSize(open_sizes[0].origin) if isinstance(open_sizes[0], PlainSize) else None
+        raise fault
     return as_dims(value, scalar)
 
 

@@ -121,7 +121,7 @@ def detached(tensor: Tensor) -> Tensor:
     copy = Tensor(tensor.dtype, tensor.shape, tensor.content)
     copy.unranked, copy.origin, copy.labels = tensor.unranked, tensor.origin, tensor.labels
     copy.activation, copy.lifted, copy.name = tensor.activation, tensor.lifted, tensor.name
-    copy.last_step_of, copy.suspicion = tensor.last_step_of, tensor.suspicion
+    copy.last_step_of, copy.suspicion, copy.liveness = tensor.last_step_of, tensor.suspicion, tensor.liveness
     return copy
 
 

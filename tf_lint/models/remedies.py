@@ -35,6 +35,24 @@ class SetArgument(Remedy):
     origin: object
     parameter: str
     text: str
+    safe: bool = False
+
+
+@dataclass
+class RunTimeSize(Remedy):
+    """Take `x.shape[i]` from `tf.shape(x)`."""
+
+    origin: object
+
+
+@dataclass
+class Unstack(Remedy):
+    value: Value
+    count: int | None
+
+
+class AssignInstead(Remedy):
+    pass
 
 
 @dataclass

@@ -28,6 +28,7 @@ class Violation(Exception):
     """Whether it depends on the release, so that any version test around it may be its guard."""
     concerns_values: ClassVar[bool] = False
     """For one that concerns the API, whether a test on the values may rule it out too."""
+    while_tracing: ClassVar[bool] = False
     depends_on_order = False
     """Whether it holds only if the code runs after the whole module has."""
     api: str | None = None

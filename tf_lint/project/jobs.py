@@ -9,6 +9,7 @@ from tf_lint import engine
 from tf_lint.findings import Finding
 from tf_lint.project import files
 from tf_lint.settings import Settings
+from tf_lint.source.loader import ModuleLoader
 from tf_lint.source.problems import SourceProblem, Unwritable
 from tf_lint.source.text import Source, decode, encode
 
@@ -38,15 +39,15 @@ class Result:
     """For a preview with fixes, the content before and after."""
 
 
-def run(job: Job) -> Result:
+def run(job: Job, loader: ModuleLoader | None = None) -> Result:
     try:
         data = files.read(job.path) if job.data is None else job.data
         source = Source(decode(data)[0], str(job.path))
     except SourceProblem as problem:
         return failed(job, problem)
     if job.action is Action.CHECK:
-        return Result(job, engine.check(source, job.settings))
-    outcome = engine.fix(source, job.settings)
+        return Result(job, engine.check(source, job.settings, loader))
+    outcome = engine.fix(source, job.settings, loader)
     if not outcome.fixed:
         return Result(job, outcome.findings)
     try:
@@ -54,7 +55,9 @@ def run(job: Job) -> Result:
         if job.action is Action.FIX:
             files.replace(job.path, data, new)
     except Unwritable as problem:
-        return Result(job, engine.findings_for(problem, source, job.settings) + engine.check(source, job.settings))
+        return Result(
+            job, engine.findings_for(problem, source, job.settings) + engine.check(source, job.settings, loader)
+        )
     return Result(job, outcome.findings, outcome.fixed, (data, new) if job.action is Action.PREVIEW else None)
 
 

@@ -14,21 +14,20 @@ from tf_lint.models.violations import Note, Suspect
 from tf_lint.rules.catalog import rule_for
 from tf_lint.rules.rule import Rule
 from tf_lint.settings import Settings
-from tf_lint.source.tree import Tree
 
 MAX_RELATED = 8
 _MAX_CALLERS = 4
 
 
-def report(facts: Facts, tree: Tree, settings: Settings) -> list[Finding]:
+def report(facts: Facts, settings: Settings) -> list[Finding]:
     groups: dict[tuple[object, type], list[Fault]] = {}
     for fault in facts.faults:
         violation = fault.violation
         rule = _rule_of(fault)
         if settings.enables(rule.code, rule.name):
-            place = violation.cause.origin if violation.cause else fault.visit.node
+            place = violation.cause.origin if violation.cause and not fault.elsewhere else fault.visit.node
             groups.setdefault((place, violation.topic()), []).append(fault)
-    reporter = _Reporter(tree, facts)
+    reporter = _Reporter(facts)
     findings = [reporter.finding(faults) for faults in groups.values()
                 if not isinstance(faults[0].violation, Suspect) or reporter.always_happens(faults)]
     return sorted(findings, key=lambda finding: finding.sort_key)
@@ -39,7 +38,9 @@ def _rule_of(fault: Fault) -> Rule:
 
 
 class _Reporter:
-    def __init__(self, tree: Tree, facts: Facts) -> None:
+    def __init__(self, facts: Facts) -> None:
+        tree = facts.tree
+        self.trees = [tree, *facts.other_trees]
         self.visits = facts.visits
         self.tree = tree
         self.file = File(tree, facts)
@@ -58,7 +59,16 @@ class _Reporter:
         cause = violation.cause and self._location(violation.cause)
         if cause:
             message += f" on line {cause.row}"
-        notes = [*filter(None, [violation.cause]), *fault.callers[:_MAX_CALLERS], *violation.notes]
+        inner = [
+            Note(place, "called from here" if index else "it raises here")
+            for index, (_, place) in enumerate(fault.elsewhere)
+        ]
+        notes = [
+            *filter(None, [violation.cause]),
+            *inner[: _MAX_CALLERS - 1],
+            *fault.callers[:_MAX_CALLERS],
+            *violation.notes,
+        ]
         related = tuple(dict.fromkeys(self._related(notes, node)))[:MAX_RELATED]
         return Finding(rule.code, rule.name, message, self.source.filename, start, end, violation.help, related,
                        self._fix(faults, self.visits[fault.visit.node]), self.source.line(start.row))
@@ -70,9 +80,12 @@ class _Reporter:
 
     def _related(self, notes: Sequence[Note], place: cst.CSTNode) -> Iterator[Related]:
         for note in notes:
-            location = self._location(note)
-            if location is not None and note.origin is not place:
-                yield Related(self.source.filename, location, note.text)
+            origin = note.origin
+            tree = (
+                next((tree for tree in self.trees if origin in tree), None) if isinstance(origin, cst.CSTNode) else None
+            )
+            if tree is not None and isinstance(origin, cst.CSTNode) and origin is not place:
+                yield Related(tree.source.filename, tree.source.location(tree.span(origin).start), note.text)
 
     def _fix(self, faults: Sequence[Fault], visits: Sequence[Visit]) -> Fix | None:
         by_visit = {fault.visit: fault for fault in faults}

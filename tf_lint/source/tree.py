@@ -22,6 +22,7 @@ _STAND_INS = (
     (re.compile(r"(?m)^([ \t]*)\((\w+)\)(?=[ \t]*:)"), r"\1\2  "),
 )
 _INK = re.compile(r"[^\s\\]")
+_RUN = re.compile(r"[^\s\\]+")
 
 
 class Span(NamedTuple):
@@ -72,7 +73,7 @@ class Tree:
     # so the nth such character of the printed tree is the nth of the file.
     @functools.cached_property
     def _ink(self) -> list[int]:
-        return [match.start() for match in _INK.finditer(self._parsed_text)]
+        return list(itertools.chain.from_iterable(range(*run.span()) for run in _RUN.finditer(self._parsed_text)))
 
     @functools.cached_property
     def _ink_before_token(self) -> list[int]:
@@ -92,19 +93,28 @@ class _Printer(CodegenState):
         self.outer: dict[cst.CSTNode, tuple[int, int]] = {}
         self.inner: dict[cst.CSTNode, tuple[int, int]] = {}
         self._starts: list[int] = []
+        self._entered: list[tuple[cst.CSTNode, int]] = []
 
     def before_codegen(self, node: cst.CSTNode) -> None:
         self._starts.append(len(self.tokens))
 
     def after_codegen(self, node: cst.CSTNode) -> None:
-        self.outer[node] = self._starts.pop(), len(self.tokens)
+        start = self._starts.pop()
+        if type(node) is not cst.SimpleWhitespace:
+            self.outer[node] = start, len(self.tokens)
 
-    @contextmanager
-    def record_syntactic_position(
+    def record_syntactic_position(  # type: ignore[override]
         self, node: cst.CSTNode, *, start_node: cst.CSTNode | None = None, end_node: cst.CSTNode | None = None,
-    ) -> Iterator[None]:
-        start = len(self.tokens)
-        yield
+    ) -> _Printer:
+        """It is its own context manager, which is several times as fast as a generator."""
+        self._entered.append((node, len(self.tokens)))
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        node, start = self._entered.pop()
         self.inner[node] = start, len(self.tokens)
 
 
@@ -128,10 +138,25 @@ def _without_needless_validation() -> Iterator[None]:
             delattr(kind, "__post_init__")
 
 
+# Nodes that nobody asks the position of. A file has few different ones, and they are half of all its nodes.
+_SHARED = ("SimpleWhitespace", "Newline", "TrailingWhitespace", "EmptyLine", "Dot", "AssignEqual")
+
+
+@contextmanager
+def _sharing_equal_nodes() -> Iterator[None]:
+    """The native parser looks each class up in the package, every time that it makes a node."""
+    kinds = {name: getattr(cst, name) for name in _SHARED}
+    vars(cst).update({name: functools.cache(kind) for name, kind in kinds.items()})
+    try:
+        yield
+    finally:
+        vars(cst).update(kinds)
+
+
 def _parse(source: Source) -> tuple[str, cst.Module]:
     text = re.sub(r"\r(?!\n)", "\n", source.text)
     try:
-        with _without_needless_validation():
+        with _without_needless_validation(), _sharing_equal_nodes():
             return text, cst.parse_module(text)
     except (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError, SyntaxError, ValueError) as error:
         cause = str(getattr(error, "message", error))

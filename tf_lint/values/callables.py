@@ -4,7 +4,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from tf_lint.values.base import Kind, Value
+from tf_lint.values.base import Kind, Value, clock
 from tf_lint.values.heap import Joiner
 
 
@@ -98,7 +98,8 @@ class Unconverted(Wrapper):
 class Traced(Wrapper):
     """A `tf.function`."""
 
-    def __init__(self, function: Value, input_signature: Value | None, autograph: bool) -> None:
+    def __init__(self, function: Value, input_signature: Value | None, autograph: bool | None) -> None:
         self.function = function
         self.input_signature = input_signature
         self.autograph = autograph
+        self.born = next(clock)

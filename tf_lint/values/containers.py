@@ -207,7 +207,16 @@ class _MutableItems(Mutable):
         return self._forget(heap, ANY_ITEMS)
 
 
+class Trap(NamedTuple):
+    """Says that a list, while it has these items, holds tensors of a traced loop that has ended."""
+
+    items: Items
+    filled_at: object
+    loop: object
+
+
 class List(_MutableItems, Seq):
+    trap: Trap | None = None
     brackets = "[]"
 
 

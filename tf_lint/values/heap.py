@@ -121,6 +121,17 @@ class Heap:
             if self._histories:
                 self._histories[-1] += history
 
+    @contextmanager
+    def for_good(self) -> Iterator[list[Holder]]:
+        """Writes that nothing can undo. Gives the holders that they went to."""
+        trail, histories, written = self.trail, self._histories, list[Holder]()
+        self.trail, self._histories = [], []
+        try:
+            yield written
+        finally:
+            written += {holder: None for holder, _, _ in self.trail}
+            self.trail, self._histories = trail, histories
+
     def blend(self, history: Iterable[Write]) -> None:
         """Make the state cover every moment of the history, for code that could be stopped at any point."""
         cells: dict[Cell, list[Any]] = {}

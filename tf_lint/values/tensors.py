@@ -1,6 +1,7 @@
 """Tensors, NumPy arrays, and the objects that describe them."""
 from __future__ import annotations
 
+import enum
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -34,6 +35,15 @@ class Labels(NamedTuple):
         return self.draws is None or share_below ** min(self.draws, 10 ** 6) < _NEGLIGIBLE
 
 
+class Liveness(enum.IntEnum):
+    """Whether a tensor is certain to have no value yet."""
+
+    UNKNOWN = 0
+    IN_GRAPH = 1
+    FROM_INPUT = 2
+    """It also depends on what the graph receives, so that no constant folding can give it one."""
+
+
 class Activation(NamedTuple):
     name: str
     origin: object
@@ -62,6 +72,9 @@ class Shaped(Value, Holder):
     """Which of the step's results it is."""
     symbolic = False
     """Whether it comes from `keras.Input`."""
+    liveness = Liveness.UNKNOWN
+    computed_at: float = -1
+    """When an operation made it, where that matters."""
     promotes = False
     """Whether its operators are those of Keras 3, which accept mixed dtypes."""
 
@@ -100,12 +113,12 @@ class Shaped(Value, Holder):
         joined.symbolic, joined.promotes = self.symbolic and other.symbolic, self.promotes or other.promotes
         joined.labels = self.labels if self.labels == other.labels else None
         joined.activation = self.activation if self.activation == other.activation else None
-        joined.lifted = self.lifted or other.lifted
+        joined.lifted, joined.liveness = self.lifted or other.lifted, min(self.liveness, other.liveness)
         return self if self._facts() == joined._facts() else joined
 
     def _facts(self) -> tuple[object, ...]:
         return (type(self), self.dtype, self.shape, self.content, self.unranked, self.symbolic, self.promotes,
-                self.labels, self.activation, self.lifted, self.suspicion, self.step, self.source)
+                self.labels, self.activation, self.lifted, self.suspicion, self.step, self.source, self.liveness)
 
     def join_slot(self, key: Hashable, first: Any, second: Any, joiner: Joiner) -> Any:
         if key in ("unranked", "labels"):

@@ -11,6 +11,7 @@ from tf_lint.models.keras.layer import is_channels_first, layer
 from tf_lint.models.parameters import Axes, Size, Sizes
 from tf_lint.models.registry import ApiName
 from tf_lint.models.tensorflow.losses import normalized
+from tf_lint.models.tracing.traces import as_inputs
 from tf_lint.values import dtypes
 from tf_lint.values.base import UNKNOWN, Unsure, Value
 from tf_lint.values.callables import Arguments
@@ -154,7 +155,11 @@ def lambda_(ctx: Context, inputs: Value, function: Value, arguments: Dict | None
     keywords = {name: value for name, value in known.items() if isinstance(name, str)}
     keywords |= {name: UNKNOWN for name in ctx.parameters_of(function) or () if name in ("mask", "training")}
     try:
-        result = ctx.call(function, Arguments([received(ctx, inputs)], keywords, () if complete else (UNKNOWN,)))
+        given = received(ctx, inputs)
+        if symbolic and not ctx.switches.eager_functions:
+            as_inputs([given])
+        with ctx.in_mode(None, False if ctx.switches.only_keras(3) else None):
+            result = ctx.call(function, Arguments([given], keywords, () if complete else (UNKNOWN,)))
     except BindError:
         raise Unsure from None
     require_small(result)

@@ -14,6 +14,7 @@ from tf_lint.models.releases.members import member_of_class, removed_member
 from tf_lint.models.remedies import SetArgument
 from tf_lint.models.suspicions import check_axis_has_choices
 from tf_lint.models.tensorflow.losses import normalized
+from tf_lint.models.tracing.traces import make_variables
 from tf_lint.models.violations import AxisOutOfRange, LayerInput, Note, ShapeMismatch
 from tf_lint.models.windows import channels_of
 from tf_lint.values import dtypes
@@ -128,6 +129,8 @@ def call_layer(ctx: Context, layer: Layer, /, *arguments: Value, **keywords: Val
                          "call that layer on its input, and pass the result", [Note(first.origin, "it is made here")])
     if isinstance(inputs, Seq) and not isinstance(first, Shaped) and not isinstance(first, Unknown):
         raise Unsure  # Python's numbers.
+    makes_weights = layer.weighted and layer.is_keras and "width" not in layer.slots and ctx.trace is not None and (
+        layer.born > ctx.trace.began and not symbolic)
     try:
         with ctx.in_mode(Mode.GRAPH if symbolic else None), blaming(layer, first):
             if not layer.is_keras and layer.weighted and isinstance(first, Tensor):
@@ -138,6 +141,8 @@ def call_layer(ctx: Context, layer: Layer, /, *arguments: Value, **keywords: Val
     except Unsure:
         ctx.heap.escape(value for value in layer.config.values() if not isinstance(value, (Container, Shaped)))
         result = Tensor() if layer.rule.gives_one_tensor else UNKNOWN
+    if makes_weights:
+        make_variables(ctx, f"{layer.describe()} makes its weights")
     if layer.weighted and "width" not in layer.slots:
         ctx.heap.store(layer, "width", UNKNOWN)
     result = replace_tensors(result, functools.partial(_finished, ctx, layer, first))

@@ -45,7 +45,7 @@ class Network(Value, Holder):
 
     def forget(self, heap: Heap) -> Iterable[Value]:
         loss = self.slots.get("loss")
-        for name in ("loss", "metrics") if self.layers is None else ("loss", "metrics", "outputs"):
+        for name in ("loss", "metrics", "own metrics", *["outputs"] * (self.layers is not None)):
             if self.slots.get(name) is not UNKNOWN:
                 heap.write(self, name, UNKNOWN)
         return filter(None, [self.layers, loss])

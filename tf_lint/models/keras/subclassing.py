@@ -10,6 +10,7 @@ from tf_lint.models.keras.core_layers import received
 from tf_lint.models.python.operators import truth
 from tf_lint.models.registry import call_back, each, inherited, library_constant
 from tf_lint.models.tensorflow.static_shapes import keras_shape
+from tf_lint.models.tracing.traces import as_inputs
 from tf_lint.models.violations import NotATensor
 from tf_lint.values import dtypes
 from tf_lint.values.base import UNKNOWN, Const, Detached, Opaque, Typed, Value, is_none, known_str
@@ -75,9 +76,12 @@ def call_layer(ctx: Context, layer: Value, /, *arguments: Value, **keywords: Val
     inputs = [convert(received(ctx, argument) if index == 0 else argument) for index, argument in enumerate(arguments)]
     method = ctx.attribute(layer, "call")
     parameters = ctx.parameters_of(method)
-    with ctx.in_mode(Mode.GRAPH if symbolic or ctx.mode is Mode.GRAPH else Mode.EITHER):
-        if truth(ctx.attribute(layer, "built")) is not True:
+    if truth(ctx.attribute(layer, "built")) is not True:
+        with ctx.in_mode(Mode.EITHER):  # Keras may lift this out of the graph.
             _build(ctx, layer, inputs[0] if inputs else UNKNOWN)
+    if symbolic and not ctx.switches.eager_functions:
+        as_inputs(inputs)
+    with ctx.in_mode(Mode.GRAPH if symbolic or ctx.mode is Mode.GRAPH else Mode.EITHER, autograph_in_keras(ctx)):
         if (
             symbolic
             and 3 in ctx.switches.keras
@@ -101,6 +105,13 @@ def call_layer(ctx: Context, layer: Value, /, *arguments: Value, **keywords: Val
             return UNKNOWN
     require_small(result)
     return replace_tensors(result, detached)
+
+
+def autograph_in_keras(ctx: Context) -> bool | None:
+    """For a layer's `call`, a loss and a metric."""
+    if ctx.switches.only_keras(3):
+        return False
+    return True if ctx.switches.only_keras(2) and ctx.trace is not None and ctx.autograph else None
 
 
 def is_plain(ctx: Context, layer: Value) -> bool:

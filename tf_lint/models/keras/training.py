@@ -1,6 +1,7 @@
 """`compile`, `fit`, `evaluate` and `predict`, for built models and for subclasses alike."""
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from tf_lint.models.keras.losses import aligned, as_loss, check_labels
 from tf_lint.models.keras.networks import Network, run_network
 from tf_lint.models.registry import F, ApiName, call_back, inherited, method
 from tf_lint.models.tensorflow.data.elements import by_batch_size, handed_out
+from tf_lint.models.tracing.traces import as_inputs, tracing
 from tf_lint.models.violations import ModelInput
 from tf_lint.values.base import UNKNOWN, Const, Holder, Opaque, Unsure, Value, is_none, known_int, known_str
 from tf_lint.values.containers import AnySequence, Container, Dict, Seq, Stream, Tuple, length_of, spell_out
@@ -22,8 +24,6 @@ from tf_lint.values.keras import History
 from tf_lint.values.shapes import run_time_shape
 from tf_lint.values.structure import NEST
 from tf_lint.values.tensors import Array, Shaped, Tensor, same_values
-
-_LOSS = "<loss>"
 
 
 class Batch(NamedTuple):
@@ -42,11 +42,14 @@ def _on_models(names: str) -> Callable[[F], F]:
 def compile_(ctx: Context, target: Value, /, optimizer: Value | None = None, loss: Value | None = None, *others: Value,
              **options: Value) -> Value:
     chosen_loss = replace_tensors(loss or Const(None), lambda tensor: tensor)
+    own_metrics = Tuple(tuple(options.get("metrics", UNKNOWN).parts()))
     if isinstance(target, Network):
         ctx.heap.store(target, "loss", chosen_loss)
+        ctx.heap.store(target, "own metrics", own_metrics)
         ctx.heap.store(target, "metrics", History(_metric_names(options.get("metrics", UNKNOWN))))
     else:
-        ctx.set_attribute(target, _LOSS, chosen_loss)
+        ctx.set_attribute(target, "<loss>", chosen_loss)
+        ctx.set_attribute(target, "<own metrics>", own_metrics)
     ctx.heap.escape(value for value in (*others, *options.values()) if not isinstance(value, Container))
     return Const(None)
 
@@ -103,7 +106,7 @@ def predict(ctx: Context, api: ApiName, target: Value, /, x: Value, batch_size: 
     batches = [Batch(_rows(x, count), None)] if "batch" in api else _batches(ctx, x, None, batch_size, 1, partly)
     if not batches:
         return UNKNOWN
-    outputs, *_ = [_forward(ctx, target, batch.inputs) for batch in batches]
+    outputs, *_ = [_traced(ctx, functools.partial(_forward, ctx, target, batch.inputs)) for batch in batches]
     first = next(tensors_in([batches[0].inputs]), Tensor())
 
     def gathered(tensor: Tensor) -> Value:
@@ -167,35 +170,63 @@ def _mode(ctx: Context) -> Mode:
     return Mode.EITHER if ctx.switches.eager_functions else Mode.GRAPH
 
 
+def _traced(ctx: Context, run: Callable[[], Value]) -> Value:
+    """Keras 2 applies AutoGraph to the program's own code in a step, and Keras 3 does not."""
+    mode = _mode(ctx)
+    with ctx.in_mode(
+        mode, False if ctx.switches.only_keras(3) else mode is Mode.GRAPH and ctx.switches.only_keras(2) or None
+    ):
+        return tracing(ctx, run) if ctx.switches.only_keras(2, 3) else run()
+
+
+def _fed(ctx: Context, data: Value) -> Value:
+    if ctx.mode is Mode.GRAPH:
+        as_inputs([data])
+    return data
+
+
 def _forward(ctx: Context, target: Value, inputs: Value) -> Value:
-    with ctx.in_mode(_mode(ctx)):
-        if isinstance(target, Network):
-            return run_network(ctx, target, inputs, checked=True)
-        # A subclass gets a column for a vector in some releases.
-        vector = isinstance(inputs, Shaped) and inputs.rank == 1 and not ctx.switches.only_keras(3)
-        return call_back(ctx, target, Tensor() if vector else inputs)
+    if isinstance(target, Network):
+        return run_network(ctx, target, _fed(ctx, inputs), checked=True)
+    # A subclass gets a column for a vector in some releases.
+    vector = isinstance(inputs, Shaped) and inputs.rank == 1 and not ctx.switches.only_keras(3)
+    return call_back(ctx, target, _fed(ctx, Tensor() if vector else inputs))
 
 
 def _train(ctx: Context, target: Value, batches: list[Batch], step: str) -> None:
-    for inputs, labels in batches:
-        if _overrides(ctx, target, step):
-            with ctx.in_mode(_mode(ctx)):
-                data = replace_tensors(
-                    inputs if labels is None else Tuple((inputs, labels)),
-                    lambda tensor: Tensor(tensor.dtype if tensor.dtype == "float32" else None, tensor.shape),
-                )
-                call_back(ctx, ctx.attribute(target, step), data if labels or ctx.switches.only_keras(3) else UNKNOWN)
-            continue
-        try:
-            outputs = _forward(ctx, target, inputs)
-        except ModelInput as fault:
-            fault.help, fault.remedy = "", None  # With labels beside it, the data is no single example.
-            raise
-        loss = target.slots.get("loss", UNKNOWN) if isinstance(target, Network) else ctx.attribute(target, _LOSS)
-        if labels is not None and not _overrides(ctx, target, "compute_loss"):
-            for one_loss, wanted, output in _matched(loss, labels, outputs):
-                with ctx.in_mode(_mode(ctx)):
-                    _compare(ctx, one_loss, wanted, output)
+    run = _own_step if _overrides(ctx, target, step) else _standard_step
+    for batch in batches:
+        _traced(ctx, functools.partial(run, ctx, target, batch, step))
+
+
+def _own_step(ctx: Context, target: Value, batch: Batch, step: str) -> Value:
+    inputs, labels = batch
+    data = replace_tensors(inputs if labels is None else Tuple((inputs, labels)),
+                           lambda tensor: Tensor(tensor.dtype if tensor.dtype == "float32" else None, tensor.shape))
+    with ctx.in_mode(None, False if ctx.switches.only_keras(3) else None):
+        return call_back(
+            ctx, ctx.attribute(target, step), _fed(ctx, data) if labels or ctx.switches.only_keras(3) else UNKNOWN
+        )
+
+
+def _standard_step(ctx: Context, target: Value, batch: Batch, step: str) -> Value:
+    try:
+        outputs = _forward(ctx, target, batch.inputs)
+    except ModelInput as fault:
+        fault.help, fault.remedy = "", None  # With labels beside it, the data is no single example.
+        raise
+    loss, metrics = (
+        target.slots.get(name, UNKNOWN) if isinstance(target, Network) else ctx.attribute(target, f"<{name}>")
+        for name in ("loss", "own metrics")
+    )
+    if batch.labels is None or _overrides(ctx, target, "compute_loss") or not ctx.switches.only_keras(2, 3) and (
+            not isinstance(batch.labels, (Shaped, Container))):
+        return outputs
+    for one_loss, wanted, output in _matched(loss, batch.labels, outputs) or [(loss, UNKNOWN, UNKNOWN)]:
+        _compare(ctx, one_loss, wanted, output)
+    for metric in metrics.parts():
+        _compare_loosely(ctx, metric, "update_state")
+    return outputs
 
 
 def _matched(loss: Value, labels: Value, outputs: Value) -> list[tuple[Value, Value, Value]]:
@@ -224,14 +255,27 @@ def _matched(loss: Value, labels: Value, outputs: Value) -> list[tuple[Value, Va
 
 
 def _compare(ctx: Context, given: Value, labels: Value, output: Value) -> None:
-    if not isinstance(labels, Shaped) or not isinstance(output, Tensor):
-        return
-    loss, tensor = as_loss(given), as_tensor(labels)
-    if loss is not None:
-        check_labels(ctx, loss, tensor, output, "fit")
-    elif ctx.parameters_of(given) is not None and tensor.shape and output.shape and ctx.switches.only_keras(2, 3):
-        pairs = {aligned(keras, tensor.shape, output.shape, "fit") for keras in ctx.switches.keras}
-        pair = pairs.pop()
-        if pair is not None and not pairs:
-            call_back(ctx, given, Tensor(tensor.dtype if tensor.dtype == "float32" else None, pair[0]),
-                      same_values(Tensor(output.dtype, pair[1]), output))
+    loss = as_loss(given)
+    if isinstance(labels, Shaped) and isinstance(output, Tensor):
+        tensor = as_tensor(labels)
+        if loss is not None:
+            check_labels(ctx, loss, tensor, output, "fit")
+            return
+        if ctx.parameters_of(given) is not None and tensor.shape and output.shape and ctx.switches.only_keras(2, 3):
+            pairs = {aligned(keras, tensor.shape, output.shape, "fit") for keras in ctx.switches.keras}
+            pair = pairs.pop()
+            if pair is not None and not pairs:
+                truth = Tensor(tensor.dtype if tensor.dtype == "float32" else None, pair[0])
+                call_back(ctx, given, _fed(ctx, truth), _fed(ctx, same_values(Tensor(output.dtype, pair[1]), output)))
+                return
+    if loss is None and isinstance(output, Tensor):
+        _compare_loosely(ctx, given, "call")
+
+
+def _compare_loosely(ctx: Context, given: Value, method: str) -> None:
+    """Run the program's own loss or metric on tensors of which only this is known: that they are traced."""
+    is_object = isinstance(given, Holder) and not isinstance(given, Container) and ctx.parameters_of(given) is None
+    function = ctx.attribute(given, method) if is_object else given
+    if ctx.parameters_of(function) is not None and ctx.switches.only_keras(2, 3):
+        with ctx.in_mode(None, None if is_object and ctx.autograph else ctx.autograph):
+            call_back(ctx, function, _fed(ctx, Tensor()), _fed(ctx, Tensor()))

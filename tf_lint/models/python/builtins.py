@@ -12,12 +12,14 @@ from tf_lint.models.python import operators
 from tf_lint.models.python.methods import entries_from
 from tf_lint.models.registry import ApiName, call_back, each, model
 from tf_lint.models.tensorflow.data.elements import elements_of
+from tf_lint.models.tracing.symbolic import is_symbolic
 from tf_lint.values.base import UNKNOWN, Const, Typed, Unsure, Value, bool_value, constant, int_value, known_int
 from tf_lint.values.callables import ClassMethod, Property, StaticMethod
 from tf_lint.values.containers import (
     Dict, Entries, Items, List, Repeated, Slice, Stream, Tuple, length_of, members, repeat)
 from tf_lint.values.datasets import Dataset, DatasetIterator
-from tf_lint.values.tensors import Array, Shaped, Tensor
+from tf_lint.values.shapes import Dynamic
+from tf_lint.values.tensors import Array, Liveness, Shaped, Tensor
 
 
 @model("builtins.len")
@@ -27,13 +29,20 @@ def len_(value: Value, /) -> Value:
 
 
 @model("builtins.range")
-def range_(*bounds: Value) -> Value:
+def range_(ctx: Context, *bounds: Value) -> Value:
     numbers = [known_int(bound) for bound in bounds]
     if any(isinstance(bound, Tensor) for bound in bounds):
-        return UNKNOWN  # AutoGraph makes it a tensor.
+        return _tensor_range() if ctx.autograph and any(is_symbolic(ctx, bound) for bound in bounds) else UNKNOWN
     if None in numbers or not 1 <= len(numbers) <= 3 or numbers[2:] == [0]:
         return Typed(range)
     return Const(range(*(number or 0 for number in numbers)))
+
+
+def _tensor_range() -> Tensor:
+    """What AutoGraph makes of it."""
+    tensor = Tensor(None, (Dynamic(),))
+    tensor.liveness = Liveness.IN_GRAPH
+    return tensor
 
 
 @model(*each("builtins", "int float bool"))

@@ -13,6 +13,7 @@ from tf_lint.models.python.operators import same_kind, updated
 from tf_lint.models.tensorflow.data.elements import by_batch_size, elements_of, handed_out
 from tf_lint.models.tensorflow.operators import tensor_subscript
 from tf_lint.models.tensorflow.static_shapes import dimension
+from tf_lint.models.tracing.symbolic import refuse_as_python, refuse_item_assignment, refuse_iteration
 from tf_lint.values import dtypes
 from tf_lint.values.base import UNKNOWN, Const, Opaque, Typed, Unknown, Unsure, Value, constant, known_int
 from tf_lint.values.containers import (
@@ -78,6 +79,7 @@ def _from_sequence(ctx: Context, value: Seq, index: Value) -> Value:
         else:
             ctx.misuse(value, Use.AS_TENSOR, "indexes it like a tensor")
         return UNKNOWN
+    refuse_as_python(ctx, index, "index")
     value.opened = True
     items, length = value.items, length_of(value.items)
     if isinstance(index, Slice):
@@ -113,6 +115,7 @@ def _from_dict(ctx: Context, value: Dict, index: Value) -> Value:
 
 
 def set_item(ctx: Context, target: Value, index: Value, value: Value) -> None:
+    refuse_item_assignment(ctx, target)
     position = known_int(index)
     if isinstance(target, Dict):
         try:
@@ -155,6 +158,8 @@ def delete_item(ctx: Context, target: Value, index: Value) -> None:
 
 
 def iterate(ctx: Context, value: Value) -> Items:
+    if isinstance(value, Tensor):
+        refuse_iteration(ctx, value)
     if isinstance(value, Seq):
         value.opened = True
         return value.items
@@ -175,7 +180,7 @@ def iterate(ctx: Context, value: Value) -> Items:
     if isinstance(value, TensorShape) and value.shape is not None:
         return tuple(dimension(ctx, dim) for dim in value.shape)
     if isinstance(value, Shaped):
-        return _rows(value)
+        return rows_of(value)
     if isinstance(value, Dataset) and ctx.mode is Mode.EAGER:
         return Repeated(
             elements_of(ctx, value), samples=tuple(handed_out(one, ctx.mode) for one in by_batch_size(value))
@@ -193,7 +198,7 @@ def iterate(ctx: Context, value: Value) -> Items:
     return ANY_ITEMS
 
 
-def _rows(value: Shaped) -> Items:
+def rows_of(value: Shaped) -> Items:
     if value.shape and value.content is not None:
         return tuple(indexing.subscript(value, Const(position)) for position in range(len(value.content)))
     row = _from_array(value, Typed(int)) if value.shape != () else UNKNOWN
@@ -203,6 +208,7 @@ def _rows(value: Shaped) -> Items:
 
 def unpack(ctx: Context, value: Value, count: int, star: int | None) -> list[Value]:
     """The values for `count` targets, of which the one at index `star` takes the rest."""
+    refuse_iteration(ctx, value, count if star is None else None)
     items = ctx.iterate(value)
     length = length_of(items)
     if length is not None and (length != count if star is None else length < count - 1):

@@ -38,6 +38,8 @@ def replace_fields(record: Tuple, /, **fields: Value) -> Value:
 @method(List, "append")
 def append(ctx: Context, target: List, item: Value, /) -> Value:
     target.change(ctx.heap, concatenate(ctx.heap, target.items, (item,)))
+    if ctx.appended is not None:
+        ctx.appended.append((target, item, ctx.place))
     return Const(None)
 
 

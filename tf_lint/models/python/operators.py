@@ -11,6 +11,7 @@ from tf_lint.models.context import Context
 from tf_lint.models.conversion import as_dims, dataset_as_array, range_length
 from tf_lint.models.numpy.operators import array_operator
 from tf_lint.models.tensorflow.operators import tensor_operator, unary_operator
+from tf_lint.models.tracing.symbolic import refuse_none
 from tf_lint.values.base import (
     MAX_INT, MAX_TEXT, UNKNOWN, Const, Ending, Quotient, Typed, Unknown, Unsure, Value, bool_value, constant, ending_in,
     ending_of, is_none, known_int)
@@ -22,7 +23,7 @@ from tf_lint.values.datasets import Dataset
 from tf_lint.values.dtypes import DType
 from tf_lint.values.keras import KerasValue
 from tf_lint.values.shapes import Dims
-from tf_lint.values.tensors import Array, Shaped, Tensor, TensorShape, TensorSpec
+from tf_lint.values.tensors import Array, PlainSize, Shaped, Tensor, TensorShape, TensorSpec
 
 _FOLD: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "//": operator.floordiv,
@@ -49,6 +50,9 @@ def after_last_field(template: Value, up_to_field: str) -> Ending | None:
 
 
 def _binary(ctx: Context, symbol: str, left: Value, right: Value) -> Value:
+    for size, other in ((left, right), (right, left)):
+        if _is_number(other) or isinstance(other, PlainSize) or isinstance(other, Tensor) and other.dtype:
+            refuse_none(size, f"`{symbol}` cannot take")
     if isinstance(left, Typed) and isinstance(right, Typed):
         return _scalars(symbol, left, right)
     for one, other in ((left, right), (right, left)):

@@ -1,11 +1,13 @@
 """Calling the function that a program hands to TensorFlow."""
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 
 from tf_lint.api.signature import BindError
 from tf_lint.models.context import Context, Mode
 from tf_lint.models.python.reflection import is_callable
+from tf_lint.models.tracing.traces import as_inputs, tracing
 from tf_lint.models.violations import CallbackParameters, ElementMisuse, Note, Violation, about
 from tf_lint.values.base import UNKNOWN, Unsure, Value
 from tf_lint.values.callables import Arguments
@@ -14,7 +16,7 @@ from tf_lint.values.containers import Container, Misuse, require_small
 
 def invoke(
     ctx: Context, caller: str, function: Value, arguments: Sequence[Value] | None, *,
-    mode: Mode | None = None, autograph: bool = False, advice: str = "",
+    mode: Mode | None = None, autograph: bool | None = None, advice: str = "",
 ) -> Value:
     """Call `function` as `caller` does. `arguments` is None when even their number is unknown."""
     if is_callable(function) is False:
@@ -22,8 +24,11 @@ def invoke(
                                  "pass the function itself, without calling it", [about(function, "it")])
     call = Arguments(unresolved=(UNKNOWN,)) if arguments is None else Arguments(arguments)
     try:
-        with ctx.heap.any_number_of_times(own=call.positional), ctx.in_mode(mode, autograph):
-            result = ctx.call(function, call)
+        with ctx.heap.any_number_of_times(own=call.positional), ctx.in_mode(mode, autograph or None):
+            if mode is Mode.GRAPH:
+                as_inputs(call.positional)
+            run = functools.partial(ctx.call, function, call)
+            result = tracing(ctx, run) if mode is Mode.GRAPH else run()
     except BindError as error:
         count = len(call.positional)
         shown = ", ".join(argument.describe() for argument in call.positional)

@@ -13,6 +13,7 @@ from tf_lint.models.graphs import remember, staying_symbolic
 from tf_lint.models.numpy.operators import COMPARISONS
 from tf_lint.models.products import matrix_product
 from tf_lint.models.suspicions import outer_broadcast
+from tf_lint.models.tracing.traces import computing
 from tf_lint.values import dtypes
 from tf_lint.values.base import UNKNOWN, Unknown, Value
 from tf_lint.values.callables import Arguments
@@ -29,9 +30,12 @@ _OPERATIONS = {"+": "Add", "-": "Sub", "*": "Mul", "**": "Pow", "<": "Less", "<=
 
 
 def _in_graph(ctx: Context, operate: Callable[..., Value], needs: Needs, *operands: Value) -> Value:
+    def compute(*given: Value) -> Value:
+        return computing(ctx, given, lambda: operate(*given))
+
     if not ctx.defers:
-        return operate(*operands)
-    run = functools.partial(remember, ctx, lambda given: operate(*given.positional), Arguments(operands), needs)
+        return compute(*operands)
+    run = functools.partial(remember, ctx, lambda given: compute(*given.positional), Arguments(operands), needs)
     return staying_symbolic(ctx, run) if ctx.switches.only_keras(3) and symbolic_in(operands, depth=0) else run()
 
 

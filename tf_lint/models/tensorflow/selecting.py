@@ -9,7 +9,7 @@ from tf_lint.models.conversion import as_given
 from tf_lint.models.parameters import DTypeArg, Size, Sizes
 from tf_lint.models.registry import each, model
 from tf_lint.models.tensorflow.static_shapes import data_dependent
-from tf_lint.values.base import Unsure, Value
+from tf_lint.values.base import Unsure
 from tf_lint.values.containers import Seq
 from tf_lint.values.graphs import Needs
 from tf_lint.values.shapes import Dim, Shape, conflict, derived, shapes_conflict, show_shape, size_of, total
@@ -146,8 +146,3 @@ def sequence_mask(lengths: Tensor, maxlen: Size = None, dtype: DTypeArg = "bool"
 @model("tf.reverse_sequence", ignores="*")
 def reverse_sequence(tensor: Tensor, /) -> Tensor:
     return same_values(Tensor(tensor.dtype, tensor.shape and tuple(map(size_of, tensor.shape))), tensor)
-
-
-@model("tf.sparse.to_dense", ignores="*")
-def to_dense(sparse: Value, /) -> Tensor:
-    return Tensor()

@@ -7,6 +7,7 @@ from tf_lint.models.conversion import as_static_shape, tensor_of
 from tf_lint.models.parameters import DTypeArg
 from tf_lint.models.registry import attribute, method, model
 from tf_lint.models.releases.members import keras_tensor_member
+from tf_lint.models.tracing.symbolic import refuse_numpy
 from tf_lint.models.violations import ShapeMismatch, about
 from tf_lint.values import dtypes
 from tf_lint.values.base import UNKNOWN, Const, Typed, Value, bool_value
@@ -68,7 +69,7 @@ def keras_shape(tensor: Tensor) -> Value:
 
 
 def _static_sizes(shape: Dims) -> tuple[Value, ...]:
-    return tuple(UNKNOWN if dim is None else Const(dim if isinstance(dim, int) else None) for dim in shape)
+    return tuple(UNKNOWN if dim is None else Const(dim) if isinstance(dim, int) else PlainSize(None) for dim in shape)
 
 
 @model("tf.compat.dimension_value")
@@ -153,6 +154,11 @@ def set_shape(ctx: Context, tensor: Tensor, /, shape: Value) -> Value:
 
 
 @method(Tensor, "numpy")
+def read_values(ctx: Context, tensor: Tensor, /) -> Value:
+    refuse_numpy(ctx, "`numpy()`", [tensor])
+    return numpy(tensor)
+
+
 def numpy(tensor: Tensor, /) -> Value:
     if tensor.dtype in (None, "string"):  # A scalar string comes back as bytes.
         return Array(None, run_time_shape(tensor.shape)) if tensor.shape else UNKNOWN

@@ -9,6 +9,9 @@ from tf_lint.models.conversion import as_tensor
 from tf_lint.models.python.operators import truth
 from tf_lint.models.registry import ApiName, call_back, each, library_constant, model
 from tf_lint.models.tensorflow.static_shapes import as_seen_in
+from tf_lint.models.tracing.input_signatures import check_against
+from tf_lint.models.tracing.symbolic import refuse_trapped
+from tf_lint.models.tracing.traces import as_inputs, check_retracing, computing, tracing
 from tf_lint.values.base import UNKNOWN, Const, Opaque, Typed, Unsure, Value, bool_value, is_none
 from tf_lint.values.callables import Arguments, Partial, Symbol, Traced, Unconverted
 from tf_lint.values.containers import List, Seq, require_small, spell_out
@@ -30,7 +33,7 @@ def function(func: Value | None = None, input_signature: Value | None = None, au
         return Partial(
             Symbol("tf.function"), Arguments(keywords={key: value for key, value in options.items() if value})
         )
-    return Traced(func, input_signature, autograph is None or truth(autograph) is True)
+    return Traced(func, input_signature, autograph is None or truth(autograph))
 
 
 @model("tf.autograph.experimental.do_not_convert")
@@ -41,6 +44,7 @@ def do_not_convert(func: Value | None = None) -> Value:
 def call_traced(ctx: Context, traced: Traced, arguments: Arguments, bound: int = 0) -> Value:
     """Call a `tf.function`. The first `bound` arguments, such as `self`, are not in its input signature."""
     mode = ctx.switches.traced_mode
+    check_retracing(ctx, traced, arguments)
     try:
         require_small(*arguments.all())
         seen = _traced_arguments(ctx, traced, arguments, bound)
@@ -48,13 +52,17 @@ def call_traced(ctx: Context, traced: Traced, arguments: Arguments, bound: int =
         ctx.heap.escape(arguments.all()[bound:])
         seen = Arguments(arguments.positional[:bound], unresolved=(UNKNOWN,))
     copies = set(seen.all()) - set(arguments.all())
-    with ctx.heap.any_number_of_times(own=copies), ctx.in_mode(mode, traced.autograph and mode is Mode.GRAPH):
-        result = ctx.call(traced.function, seen)
+    if mode is Mode.GRAPH:
+        as_inputs(copies)
+    with ctx.heap.any_number_of_times(own=copies), ctx.in_mode(mode, traced.autograph if mode is Mode.GRAPH else None):
+        result = tracing(ctx, lambda: ctx.call(traced.function, seen))
     try:
         require_small(result)
     except Unsure:
         return UNKNOWN
-    return NEST.map(lambda leaf: _result_leaf(ctx, leaf), result)
+    for part in (result, *result.parts()):
+        refuse_trapped(part)
+    return computing(ctx, (), lambda: NEST.map(lambda leaf: _result_leaf(ctx, leaf), result))
 
 
 def _traced_arguments(ctx: Context, traced: Traced, arguments: Arguments, bound: int) -> Arguments:
@@ -67,6 +75,7 @@ def _traced_arguments(ctx: Context, traced: Traced, arguments: Arguments, bound:
             {key: _as_input(value) for key, value in arguments.keywords.items()},
             arguments.unresolved,
         )
+    check_against(traced.input_signature, rest)
     inputs = inputs_from_signature(ctx, traced, rest)
     if not inputs:
         raise Unsure
@@ -146,26 +155,6 @@ def init_scope() -> Value:
 def scope() -> Value:
     """These leave the mode as it is. Any other context manager may change it."""
     return Scoped(Opaque())
-
-
-@model("tf.cond", ignores="pred strict", renames={"fn1": "true_fn", "fn2": "false_fn"}, needs=Needs.NO_GRAPH)
-def cond(ctx: Context, true_fn: Value, false_fn: Value) -> Value:
-    with ctx.in_mode(None):
-        result = ctx.either([lambda: call_back(ctx, true_fn), lambda: call_back(ctx, false_fn)])
-    # Version 1 unwraps a sequence of one, and a graph converts Python values.
-    return as_seen_in(Mode.EITHER, result) if isinstance(result, Tensor) else ctx.heap.join([UNKNOWN, result])
-
-
-@model("tf.while_loop", ignores="shape_invariants parallel_iterations back_prop swap_memory maximum_iterations "
-       "return_same_structure", needs=Needs.NO_GRAPH)
-def while_loop(ctx: Context, cond: Value, body: Value, loop_vars: Seq) -> Value:
-    """Eager mode lets the variables change as they like, so only their first dtypes are known."""
-    first = [NEST.map(lambda leaf: Tensor(leaf.dtype) if isinstance(leaf, Tensor) else UNKNOWN, item)
-             for item in spell_out(loop_vars.items)]
-    with ctx.heap.any_number_of_times(), ctx.in_mode(None):
-        call_back(ctx, cond, *first)
-        ctx.either([lambda: call_back(ctx, body, *first), lambda: UNKNOWN])
-    return Opaque()
 
 
 @model("tf.nest.flatten")

@@ -2,24 +2,19 @@
 from __future__ import annotations
 
 from tf_lint.models.checks import mismatch, same_dtype, show
-from tf_lint.models.context import Context, Mode, Scoped
+from tf_lint.models.context import Context, Mode
 from tf_lint.models.conversion import as_dims, as_static_shape, as_tensor
 from tf_lint.models.graphs import with_variables
 from tf_lint.models.parameters import INFER, DTypeArg, chosen
 from tf_lint.models.registry import each, method, model
 from tf_lint.models.tensorflow.creation import converted
-from tf_lint.values.base import UNKNOWN, Const, Opaque, Value
+from tf_lint.values.base import UNKNOWN, Value
 from tf_lint.values.containers import List, Repeated, Seq, Tuple, length_of
 from tf_lint.values.graphs import Needs
 from tf_lint.values.shapes import shapes_conflict, without_dynamic
 from tf_lint.values.tensors import Shaped, Tensor, Variable
 
 _OPTIONS = "trainable caching_device constraint use_resource synchronization aggregation"
-
-
-class Tape(Scoped):
-    def __init__(self) -> None:
-        super().__init__(self)
 
 
 @model("tf.Variable", ignores=_OPTIONS, needs=Needs.NO_GRAPH)
@@ -66,24 +61,6 @@ def global_step() -> Tensor:
        needs=Needs.PERHAPS)
 def decayed_rate(ctx: Context) -> Value:
     return Tensor(None, ()) if ctx.mode is Mode.GRAPH else UNKNOWN  # Eager mode gives a function.
-
-
-@model("tf.GradientTape", ignores="*")
-def tape() -> Value:
-    return Tape()
-
-
-@method(Tape, "watch")
-def watch(tape: Tape, tensor: Value, /) -> Value:
-    return Const(None)
-
-
-@method(Tape, "gradient", ignores="output_gradients unconnected_gradients")
-def gradient(tape: Tape, target: Value, sources: Value) -> Value:
-    """Any gradient may be None, or sparse."""
-    if isinstance(sources, Seq) and isinstance(sources.items, tuple):
-        return (List if isinstance(sources, List) else Tuple)((UNKNOWN,) * len(sources.items))
-    return Opaque()
 
 
 @model("tf.gradients", ignores="*", needs=Needs.NO_GRAPH)

@@ -1,0 +1,153 @@
+"""The projects in fixtures/projects. Each has modules, a script `faulty.py` and its twin `corrected.py`.
+
+The row that ends in `# TFLnnn` gets the finding, and a row of another module that ends in `# raises` is related to it.
+"""
+import json
+import os
+import re
+import shutil
+
+import pytest
+
+from tests.support import FIXTURES, run_module
+
+PROJECTS = sorted((FIXTURES / "projects").iterdir())
+each_project = pytest.mark.parametrize("folder", PROJECTS, ids=lambda folder: folder.name)
+
+
+def marks(folder, pattern):
+    return [(path.relative_to(folder).as_posix(), row, found[1]) for path in sorted(folder.rglob("*.py"))
+            for row, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1)
+            if (found := re.search(f"# ({pattern})$", line))]
+
+
+def reported(cli, *paths):
+    findings = json.loads(cli("check", "--isolated", "--ignore=TFL001", "--output-format=json", *paths)[1])
+    return findings, [
+        (os.path.relpath(finding["filename"]), finding["location"]["row"], finding["code"]) for finding in findings
+    ]
+
+
+def run(real, script):
+    roots = [str(script.parent), str(script.parent / "src")]
+    return real.run(f"import runpy, sys\nsys.dont_write_bytecode = True\nsys.path[:0] = {roots!r}\n"
+                    f"runpy.run_path({str(script)!r}, run_name='__main__')\n")
+
+
+@each_project
+@pytest.mark.parametrize("checked", ["faulty.py", "."])
+def test_the_fault_is_reported_once_in_the_caller(project, tmp_path, cli, folder, checked):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    (finding,), places = reported(cli, checked)
+    assert places == marks(folder, r"TFL\d+")
+    related = {(os.path.relpath(place["filename"]), place["location"]["row"], "raises") for place in finding["related"]}
+    assert related >= set(marks(folder, "raises"))
+
+
+@each_project
+def test_only_the_faulty_form_raises(tensorflow, folder):
+    real = tensorflow("2.22")
+    assert run(real, folder / "faulty.py").error not in (None, "Crash", "ImportError", "ModuleNotFoundError")
+    outcome = run(real, folder / "corrected.py")
+    assert outcome.error is None, outcome.message
+
+
+@each_project
+def test_a_fix_edits_no_file_that_was_not_named(project, tmp_path, cli, folder):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    cli("check", "--isolated", "--fix", "--unsafe-fixes", "faulty.py")
+    changed = {path.name for path in folder.rglob("*.py")
+               if path.read_bytes() != (tmp_path / path.relative_to(folder)).read_bytes()}
+    assert changed <= {"faulty.py"}
+
+
+def test_flake8_finds_it_with_only_the_callers_file():
+    result = run_module("flake8", "--isolated", "--select=TFL", "faulty.py", cwd=FIXTURES / "projects" / "functions")
+    assert result.stdout.startswith("faulty.py:5:7: TFL311") and "ops.py" in result.stdout
+
+
+HALVES = "import tensorflow as tf\nWIDTH = 3\ndef halves(x):\n    return tf.split(x, 2)\n"
+CALLER = "import tensorflow as tf\nimport parts\nparts.halves(tf.ones([parts.WIDTH]))\n"
+
+
+@pytest.mark.parametrize(
+    "files, expected",
+    [
+        pytest.param({"parts.py": HALVES}, [("main.py", 3, "TFL301")], id="the plain case"),
+        pytest.param({".venv/lib/site-packages/parts.py": HALVES}, [], id="installed code is unknown"),
+        pytest.param({"parts.py": HALVES + "def ("}, [], id="a broken module is unknown"),
+        pytest.param({"parts.py": HALVES.encode() + b"'\xff'"}, [], id="a module that cannot be decoded is unknown"),
+        pytest.param(
+            {"parts.py": HALVES + "def widen():\n    global WIDTH\n    WIDTH = 4\n"},
+            [],
+            id="a global that a function rebinds",
+        ),
+        pytest.param(
+            {
+                "parts.py": HALVES,
+                "setup_sizes.py": "import parts\nparts.WIDTH = 4\n",
+                "main.py": "import setup_sizes\n" + CALLER,
+            },
+            [],
+            id="a constant that another module sets",
+        ),
+        pytest.param(
+            {
+                "parts.py": HALVES,
+                "setup_sizes.py": "import parts\nparts.halves = print\n",
+                "main.py": "import setup_sizes\n" + CALLER,
+            },
+            [],
+            id="a function that another module replaces",
+        ),
+        pytest.param(
+            {"parts.py": HALVES, "main.py": CALLER.replace("parts\n", "parts\nparts.WIDTH = 4\n")},
+            [],
+            id="a constant that the caller sets",
+        ),
+        pytest.param(
+            {
+                "parts.py": "SIZES = {'width': 3}\n",
+                "widen.py": "from parts import SIZES\nSIZES['width'] = 4\n",
+                "main.py": "import tensorflow as tf\nimport parts, widen\n"
+                "tf.split(tf.ones([parts.SIZES['width']]), 2)\n",
+            },
+            [],
+            id="a dict that another module changes",
+        ),
+        pytest.param(
+            {
+                "parts.py": "import types\nconfig = types.SimpleNamespace(width=3)\n",
+                "widen.py": "from parts import config\ndef widen():\n    config.width = 4\n",
+                "main.py": "import tensorflow as tf\nfrom parts import config\nfrom widen import widen\nwiden()\n"
+                "tf.split(tf.ones([config.width]), 2)\n",
+            },
+            [],
+            id="an object that another module's function changes",
+        ),
+        pytest.param(
+            {
+                "parts.py": "SIZES = [3]\n",
+                "widen.py": "from parts import SIZES\nSIZES.append(4)\n",
+                "main.py": "import tensorflow as tf\nimport parts, widen\ntf.split(tf.ones(parts.SIZES), 2, -1)\n",
+            },
+            [],
+            id="a list that another module extends",
+        ),
+        pytest.param(
+            {"parts.py": HALVES + "if __name__ == '__main__':\n    WIDTH = 5\nelse:\n    WIDTH = 4\n"},
+            [],
+            id="an imported module is not the main one",
+        ),
+    ],
+)
+def test_what_crosses_modules(project, cli, files, expected):
+    for name, content in {"main.py": CALLER, **files}.items():
+        project(name, content)
+    assert reported(cli, "main.py")[1] == expected
+
+
+def test_a_modules_own_fault_is_reported_there_alone(project, cli):
+    project("parts.py", "import tensorflow as tf\ndef halves():\n    return tf.split(tf.ones([3]), 2)\n")
+    project("main.py", "import parts\nparts.halves()\n")
+    assert reported(cli, ".")[1] == [("parts.py", 3, "TFL301")]

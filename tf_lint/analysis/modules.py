@@ -1,0 +1,220 @@
+"""The project's other modules. One is parsed and evaluated only when a value of its own is needed."""
+from __future__ import annotations
+
+import collections
+import functools
+import os
+import re
+
+from tf_lint.analysis.machine import Caution, Frame, Machine
+from tf_lint.analysis.objects import Class, Function, Instance, Module, Scope
+from tf_lint.analysis.summary import Summary, last_name
+from tf_lint.models.graphs import tensors_in
+from tf_lint.source import limits
+from tf_lint.source.problems import SourceProblem
+from tf_lint.source.text import Source
+from tf_lint.source.tree import Tree
+from tf_lint.values.base import UNKNOWN, Const, Holder, Kind, Opaque, Unknown, Value
+from tf_lint.values.callables import Arguments, Wrapper
+from tf_lint.values.datasets import Dataset
+from tf_lint.values.heap import Heap, Joiner
+
+_KEPT_CHARACTERS = 700_000
+# How much of other modules one file's check may read. Most values start in a script, and a project has few of those.
+_CHARACTERS_FOR_A_SCRIPT = 300_000
+_CHARACTERS_FOR_THE_REST = 25_000
+_RUNS_SOMETHING = re.compile(r"\n(?:[\w.]+\(|for |while |with |if __name__)")
+_RUNS_TESTS = re.compile(r"test\w*\.main\(")
+_DEEPEST_IMPORT = 12
+
+_parsed: collections.OrderedDict[Source, tuple[Tree, Summary]] = collections.OrderedDict()
+
+
+def parse(source: Source, keep: bool = True) -> Module:
+    """The trees that were used last are kept, since the files of a project import the same few."""
+    if source in _parsed:
+        _parsed.move_to_end(source)
+        return Module(*_parsed[source])
+    tree = Tree(source)
+    summary = Summary(tree.module)
+    if keep:
+        _parsed[source] = tree, summary
+        while sum(len(kept.text) for kept in _parsed) > _KEPT_CHARACTERS:
+            _parsed.popitem(last=False)
+    return Module(tree, summary)
+
+
+class ProjectModule(Kind):
+    def __init__(self, name: str, importer: Source, source: Source | None) -> None:
+        self.name, self.importer = name, importer
+        self.source = source
+        """None for a folder that is no package."""
+
+    def join(self, other: Value, joiner: Joiner) -> Value | None:
+        return self if isinstance(other, ProjectModule) and other.source is self.source is not None else None
+
+
+class Deferred(Kind):
+    """A member of a module that has not been evaluated."""
+
+    inert = False
+
+    def __init__(self, m: Machine, source: Source, name: str, is_definition: bool) -> None:
+        self.source, self.name, self.is_definition = source, name, is_definition
+        self._imported, self._escaped = m.imported, m.escaped_members
+
+    def join(self, other: Value, joiner: Joiner) -> Value | None:
+        return self if isinstance(other, Deferred) and (other.source, other.name) == (self.source, self.name) else None
+
+    def forget(self, heap: Heap) -> list[Value]:
+        module = self._imported.get(self.source.filename)
+        if module is None:
+            self._escaped.setdefault(self.source.filename, set()).add(self.name)
+        return [module.scope.slots.get(self.name, UNKNOWN)] if isinstance(module, Module) else []
+
+
+def find(m: Machine, name: str) -> Value:
+    importer = m.frame.scope.module.tree.source
+    return ProjectModule(name, importer, m.loader.load(name, importer)) if m.loader else Opaque()
+
+
+def member(m: Machine, module: ProjectModule, name: str, lazily: bool = False, depth: int = 0) -> Value:
+    """With `lazily`, even data waits until it is read."""
+    inner = module.name + "." * (not module.name.endswith(".")) + name
+    is_package = module.source is None or module.source.filename.endswith("__init__.py")
+    source = m.loader.load(inner, module.importer) if m.loader and is_package else None
+    if module.source is None or m.loader is None:
+        return (
+            ProjectModule(inner, module.importer, source) if source or inner.count(".") < 3 and not lazily else Opaque()
+        )
+    digest = m.loader.digest(module.source)
+    is_definition = name in digest.definitions or bool(m.began) and name in digest.computed
+    if source is not None and not is_definition and not _imports_namesake(m, module.source, name):
+        return ProjectModule(inner, module.importer, source)
+    if _is_set_elsewhere(m, module.source, name):
+        return Opaque()
+    origin = None if module.source.filename in m.imported else m.loader.reexport(module.source, name)
+    home = m.loader.load(origin[0], module.source) if origin and depth < _DEEPEST_IMPORT else None
+    if origin and home:  # A package that only gathers names is never parsed.
+        return member(m, ProjectModule(origin[0], module.source, home), origin[1], lazily, depth + 1)
+    deferred = Deferred(m, module.source, name, is_definition)
+    waits = (is_definition or lazily) and module.source.filename not in m.imported
+    return deferred if waits else resolve(m, deferred)
+
+
+def _is_set_elsewhere(m: Machine, module: Source, name: str) -> bool:
+    """Another module may have set it, at a time that we cannot tell."""
+    folder, file = os.path.split(module.filename)
+    stem = os.path.basename(folder) if file == "__init__.py" else file.removesuffix(".py")
+    return not m.influence.assigned.isdisjoint((f"{stem}.{name}", f"{stem}.*"))
+
+
+def _imports_namesake(m: Machine, package: Source, name: str) -> bool:
+    """`from .model import model` hides the module behind its member."""
+    return m.loader is not None and any(one.endswith(f".{name}.{name}") or one == f".{name}.*"
+                                        for one in m.loader.digest(package).imports)
+
+
+def resolve(m: Machine, value: Value) -> Value:
+    """Itself if it cannot be evaluated."""
+    for _ in range(_DEEPEST_IMPORT):
+        if not isinstance(value, Deferred):
+            return value
+        m.wanted.add(value.name)
+        module = evaluated(m, value.source)
+        if module is None:
+            return value if value.is_definition else Opaque()
+        value = module.scope.slots.get(value.name) or Opaque()
+    return Opaque()
+
+
+def worth_resolving(m: Machine, arguments: Arguments) -> bool:
+    """In a function that nothing calls, or where nothing is reported, a call must hand over something known."""
+    given = arguments.all()
+    call = m.visit.call
+    if not m.began and not m.caution.hushed:
+        decorates = call is None and len(given) == 1 and isinstance(given[0], (Function, Class, Wrapper))
+        return not decorates and (bool(given) or call is None or last_name(call.func) != "main")
+    if any(tensor.shape is not None for tensor in tensors_in(given)) or any(isinstance(one, Dataset) for one in given):
+        return True
+    return not m.caution.hushed and all(
+        isinstance(value, Const) or isinstance(value, Instance) and value.cls is not None for value in given)
+
+
+def may_get_instances(m: Machine, class_name: str) -> bool:
+    """Only then is it worth reading the modules of its bases. Most classes are made by a test runner, or elsewhere."""
+    module = m.frame.scope.module
+    if module is not m.module and (class_name in m.module.summary.words or class_name in m.wanted):
+        return True
+    called_or_derived = rf"{class_name}(?<!class {class_name})\(|class \w+\({class_name}\b"
+    return re.search(called_or_derived, module.tree.source.text) is not None
+
+
+@functools.lru_cache(1)
+def _allowance(checked: Source) -> int:
+    is_script = _RUNS_SOMETHING.search(checked.text) and not _RUNS_TESTS.search(checked.text)
+    return _CHARACTERS_FOR_A_SCRIPT if is_script else _CHARACTERS_FOR_THE_REST
+
+
+def evaluated(m: Machine, source: Source) -> Module | None:
+    if source.filename not in m.imported:
+        allowance = _CHARACTERS_FOR_THE_REST if m.began else _allowance(m.module.tree.source)
+        if m.characters_read + len(source.text) > allowance or m.out_of_steps or m.import_depth >= _DEEPEST_IMPORT:
+            return None
+        m.characters_read += len(source.text)
+        m.imported[source.filename] = UNKNOWN  # While it runs, a cycle back to it tells nothing.
+        try:
+            if source not in _parsed:
+                limits.check_limits(source.text)
+            module = parse(source)
+        except SourceProblem:
+            return None
+        _run_top_level(m, module)
+        m.imported[source.filename] = module
+        changed = (m.influence.changed & module.scope.slots.keys()) | m.escaped_members.get(source.filename, set())
+        with m.heap.for_good():
+            m.heap.escape(module.scope.slots.get(name, UNKNOWN) for name in changed)
+    found = m.imported[source.filename]
+    return found if isinstance(found, Module) else None
+
+
+def _run_top_level(m: Machine, module: Module) -> None:
+    """It really ran long before, so it leaves no trail that a branch around it could undo."""
+    before = m.frame, m.caution, m.visit, m.catches, m.forced_mode, m.autograph, m.trace, m.long_loop
+    switches, events = dict(m.library.slots), len(m.log)
+    m.caution, m.catches, m.forced_mode, m.autograph, m.trace, m.long_loop = (
+        Caution(),
+        frozenset(),
+        None,
+        None,
+        None,
+        None,
+    )
+    m.import_depth += 1
+    with m.heap.for_good() as written:
+        m.frame = Frame(module.scope, m.heap.mark(), depth=1)
+        m.run(module.tree.module)
+        # Its functions may have been called by modules that we never evaluate.
+        m.heap.widen((module.scope, name) for name in module.scope.summary.rebinds if name in module.scope.slots)
+    m.import_depth -= 1
+    m.frame, m.caution, m.visit, m.catches, m.forced_mode, m.autograph, m.trace, m.long_loop = before
+    m.library.slots.update((key, value) for key, value in switches.items() if isinstance(key, str))
+    del m.log[events:]
+    _make_old([*written, module.scope], module.scope.born)
+
+
+def _make_old(holders: list[Holder | Value], since: int) -> None:
+    """So that every branch counts them as there before it."""
+    seen: set[object] = set()
+    while holders:
+        one = holders.pop()
+        if one in seen or isinstance(one, Unknown):
+            continue
+        seen.add(one)
+        if isinstance(one, Holder) and one.born >= since:
+            one.born = -1
+            holders += (value for value in one.slots.values() if isinstance(value, Value))
+        if isinstance(one, Value):
+            holders += [*one.parts(), *([one.function] if isinstance(one, Wrapper) else [])]
+        if isinstance(one, Function) and isinstance(one.scope, Scope):
+            holders.append(one.scope)
