@@ -12,7 +12,8 @@ FOLDER = FIXTURES / "migration"
 PROGRAMS = [pytest.param(path, id=path.stem) for path in sorted(FOLDER.glob("*.py"))]
 NEED_TF_KERAS = """
     k2_added_loss k2_custom_train_step k2_latest_checkpoint k2_metric_and_losses k2_removed_layers
-    k2_untracked_variables k2_vae_sampling t1_batch_norm_in_place t1_char_rnn t1_contrib_layers_convnet t1_contrib_rnn
+    k2_python_branch_in_call k2_untracked_variables k2_vae_sampling
+    t1_batch_norm_in_place t1_char_rnn t1_contrib_layers_convnet t1_contrib_rnn
     t1_eager_keras_old_optimizer t1_keras_in_a_session t1_layers_dense t1_rnn_wrappers t1_slim_scopes
 """.split()
 
