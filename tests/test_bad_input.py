@@ -131,6 +131,10 @@ EXPLOSIVE = {
     "doubling text": "s = 'ab'\n" + "s += s\n" * 200,
     "doubling list": "s = [1]\n" + "s = s + s\n" * 200 + "tf.constant(s)",
     "nesting list": "s = [1]\n" + "s = [s, s]\n" * 200 + "tf.constant(s)\nprint(s == s)",
+    "nesting list in a trace": "s = [tf.ones(1)]\n" + "s = [s, s]\n" * 200 + (
+        "own = []\nown.append(own)\n@tf.function\ndef step(x, y, z):\n    if x > 0:\n        y, z = [y], [z]\n"
+        "    while x > 0:\n        y, z = [y], [z]\n    if x > 1:\n        return y\n    return z\n"
+        "step(tf.ones([]), s, own)"),
     "list in itself": "s = []\ns.append(s)\ntf.map_fn(lambda x: x, s)\ntf.data.Dataset.from_tensors(s)",
     "huge split": "tf.unstack(tf.ones([10 ** 12]))\ntf.split(tf.ones([10 ** 12]), 10 ** 12)",
     "huge loop": "x = 0\nfor i in range(10 ** 18):\n    x += i",

@@ -5,7 +5,6 @@ that is the fault.
 """
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
@@ -14,12 +13,12 @@ import libcst as cst
 from tf_lint.analysis.facts import Visit
 from tf_lint.analysis.machine import Frame, Machine
 from tf_lint.analysis.objects import Refused
+from tf_lint.models.graphs import tensors_in
 from tf_lint.models.tracing.agreement import change_of_shape, disagreement
 from tf_lint.models.tracing.violations import BranchMismatch, LoopVariables
 from tf_lint.models.violations import Violation, about
-from tf_lint.values.base import NO_RETURN, Typed, Value, clock, is_none
-from tf_lint.values.containers import Container, List, Trap
-from tf_lint.values.structure import NEST
+from tf_lint.values.base import NO_RETURN, Typed, Unsure, Value, clock, is_none
+from tf_lint.values.containers import Container, List, Trap, require_small
 from tf_lint.values.tensors import Tensor
 
 Variables = Mapping[str, Value]
@@ -29,12 +28,12 @@ def _refuse(m: Machine, name: str, fault: Violation, test: cst.CSTNode) -> None:
     m.heap.write(m.frame.scope, name, Refused(fault, test))
 
 
-def _has_tensors(value: Value) -> bool:
-    return any(isinstance(leaf, Tensor) for _, leaf in itertools.islice(NEST.walk(value), 50))
-
-
 def _comparable(*values: Value) -> bool:
-    return all(isinstance(value, (Tensor, Typed, Container)) for value in values) and any(map(_has_tensors, values))
+    try:
+        require_small(*values)
+    except Unsure:
+        return False
+    return all(isinstance(value, (Tensor, Typed, Container)) for value in values) and any(tensors_in(values))
 
 
 def compare_branches(m: Machine, test: cst.CSTNode, first: Variables, second: Variables) -> None:

@@ -48,11 +48,15 @@ def is_replaying(ctx: Context) -> bool:
 
 
 def tensors_in(values: Iterable[Value]) -> Iterator[Tensor]:
-    for value in values:
+    """Each container is entered once, since one may hold itself, or another many times over."""
+    pending, seen = list(values)[::-1], set[Value]()
+    while pending:
+        value = pending.pop()
         if isinstance(value, Tensor):
             yield value
-        elif isinstance(value, Container):
-            yield from tensors_in(value.parts())
+        elif isinstance(value, Container) and value not in seen:
+            seen.add(value)
+            pending += list(value.parts())[::-1]
 
 
 def remember(ctx: Context, operate: Callable[[Arguments], Value], arguments: Arguments, needs: Needs) -> Value:
