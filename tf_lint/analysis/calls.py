@@ -118,7 +118,7 @@ def _call_library(m: Machine, name: str, arguments: Arguments, surveyed: bool = 
     if symbolic:
         return staying_symbolic(m, lambda: _apply(m, model, name, arguments))
     if name.startswith(("tf.", "Layer.", "Variable.")) and not name.startswith(_PASS_TENSORS_ON):
-        result = computing(m, arguments.all(), lambda: _apply(m, model, name, arguments))
+        result = computing(m, arguments.all(), lambda: _apply(m, model, name, arguments), name)
     else:
         result = _apply(m, model, name, arguments)
     return made_by(m.table, name) or result if type(result) is Opaque and surveyed else result

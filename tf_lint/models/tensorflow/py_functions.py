@@ -93,7 +93,7 @@ def numpy_function(ctx: Context, api: ApiName, func: Value, inp: Value, Tout: Va
     declared, returned = _declared(caller, Tout), _returned(result)
     if returned is not None and len(returned) != len(declared):
         ctx.report(_count_fault(result, declared))
-        returned = None
+        return UNKNOWN  # What is done with the result follows from the same mistake.
     for index, (item, dtype) in enumerate(zip(returned or (), declared)):
         actual = as_array(item).dtype if isinstance(item, (Array, Typed, Seq)) else None
         if isinstance(item, Dict) or actual and dtype and actual != dtype:

@@ -52,6 +52,16 @@ def refuse_numpy(ctx: Context, subject: str, values: Iterable[Value]) -> None:
         )
 
 
+def _may_fold(tensor: Tensor) -> bool:
+    """Python gets a number from a symbolic tensor that TensorFlow can work out while it traces."""
+    return tensor.liveness is Liveness.IN_GRAPH and not tensor.symbolic
+
+
+def _may_be_a_size(value: Value) -> bool:
+    return any(_may_fold(tensor) and not tensor.shape and "float" not in (tensor.dtype or "")
+               for tensor in tensors_in([value]))
+
+
 def refuse_iteration(ctx: Context, value: Value, count: int | None = None) -> None:
     """`count` is the number of names that it is unpacked into."""
     if (
@@ -71,7 +81,7 @@ def refuse_iteration(ctx: Context, value: Value, count: int | None = None) -> No
 
 def refuse_as_python(ctx: Context, value: Value, kind: str, converted: bool = False) -> None:
     """With `converted`, this is a use that AutoGraph would make work."""
-    if not isinstance(value, Tensor) or not is_symbolic(ctx, value):
+    if not isinstance(value, Tensor) or not is_symbolic(ctx, value) or kind in ("number", "index") and _may_fold(value):
         return
     if converted and ctx.autograph is not False and not (value.symbolic and ctx.mode is not Mode.GRAPH):
         return
@@ -86,7 +96,7 @@ def check_arguments(ctx: Context, name: str, arguments: Arguments) -> None:
     module, _, function = name.rpartition(".")
     given = arguments.positional
     if name.startswith("np.") and name not in _NUMPY_READS_NO_VALUES and not name.startswith("np.testing"):
-        refuse_numpy(ctx, f"`{name}`", arguments.all())
+        refuse_numpy(ctx, f"`{name}`", [value for value in arguments.all() if not _may_be_a_size(value)])
     elif module == "math" or module == "builtins" and function in _CONVERTED_BY_AUTOGRAPH | _NEVER_CONVERTED:
         kind = {"len": "length", "bool": "bool"}.get(function, "number")
         for value in given:
@@ -135,7 +145,7 @@ def python_sizes(ctx: Context, call: LibraryCall) -> None:
     """These become attributes of the operation, and so cannot wait for the graph to run."""
     for name in ("ksize", "strides", "axis", "num"):
         tensor = _first_symbolic(ctx, [call.named.get(name, UNKNOWN)])
-        if tensor is not None:
+        if tensor is not None and not _may_fold(tensor):
             raise SymbolicAsPython(f"`{name}` must be Python ints, but is {_noun(tensor)}",
                                    "pass numbers that are known when the code is traced", _notes(ctx, tensor))
 

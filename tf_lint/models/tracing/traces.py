@@ -13,6 +13,7 @@ from tf_lint.values.base import Typed, Value, clock
 from tf_lint.values.callables import Arguments, Traced
 from tf_lint.values.tensors import Liveness, Variable
 
+_FOLDED_FROM_SHAPES = ("size", "rank", "unstack")
 _ONLY_SET_UP = ("seed", "RandomState", "default_rng", "Random", "get_state", "set_state")
 
 
@@ -23,7 +24,7 @@ def as_inputs(values: Iterable[Value]) -> None:
             tensor.liveness = Liveness.FROM_INPUT
 
 
-def computing(ctx: Context, given: Sequence[Value], operate: Callable[[], Value]) -> Value:
+def computing(ctx: Context, given: Sequence[Value], operate: Callable[[], Value], name: str = "") -> Value:
     """Apply one of TensorFlow's operations, and note on its results when and where they were computed."""
     in_graph = ctx.mode is Mode.GRAPH
     if not in_graph and not ctx.switches.tapes:
@@ -35,6 +36,10 @@ def computing(ctx: Context, given: Sequence[Value], operate: Callable[[], Value]
             tensor.computed_at = start
             if in_graph:
                 tensor.liveness = max([Liveness.IN_GRAPH, *(one.liveness for one in tensors_in(given))])
+                if name.rpartition(".")[2] in _FOLDED_FROM_SHAPES and not tensor.shape:
+                    tensor.liveness = Liveness.IN_GRAPH
+                elif ".random." in name:  # As far beyond folding as an input is.
+                    tensor.liveness = Liveness.FROM_INPUT
     return result
 
 
