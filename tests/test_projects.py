@@ -151,3 +151,26 @@ def test_a_modules_own_fault_is_reported_there_alone(project, cli):
     project("parts.py", "import tensorflow as tf\ndef halves():\n    return tf.split(tf.ones([3]), 2)\n")
     project("main.py", "import parts\nparts.halves()\n")
     assert reported(cli, ".")[1] == [("parts.py", 3, "TFL301")]
+
+
+READER = "import tensorflow as tf\nimport sizes\n{}\ntf.split(tf.ones([sizes.WIDTH, sizes.box.width]), 2, axis={})\n"
+SIZES = "WIDTH = 3\nclass Box:\n    width = 3\n    def widen(self):\n        self.width = 4\nbox = Box()\n"
+
+
+@pytest.mark.parametrize("axis, statement, other", [
+    (0, "unknown_library.override(sizes)", ""),
+    (0, "vars(sizes).update(WIDTH=4)", ""),
+    (0, "sizes.__dict__.update(WIDTH=4)", ""),
+    (0, "mock.patch('sizes.WIDTH', 4).start()", ""),
+    (1, "import other", "from sizes import box\nbox.widen()\n"),
+    (1, "import other", "import sizes\ndef widen(box):\n    box.width = 4\nwiden(sizes.box)\n"),
+])
+def test_what_other_code_may_change_is_unknown(project, cli, axis, statement, other):
+    project("sizes.py", SIZES), project("other.py", other)
+    project("plain.py", READER.format("", axis)), project("main.py", READER.format(statement, axis))
+    assert reported(cli, "plain.py", "main.py")[1] == [("plain.py", 4, "TFL301")]
+
+
+def test_a_star_from_a_missing_module_may_rebind_anything(project, cli):
+    project("sizes.py", SIZES + "from local_settings import *\n"), project("main.py", READER.format("", 0))
+    assert reported(cli, "main.py")[1] == []

@@ -26,6 +26,7 @@ _CHARACTERS_FOR_THE_REST = 25_000
 _RUNS_SOMETHING = re.compile(r"\n(?:[\w.]+\(|for |while |with |if __name__)")
 _RUNS_TESTS = re.compile(r"test\w*\.main\(")
 _DEEPEST_IMPORT = 12
+_EVERY_MEMBER = "*"
 
 _parsed: collections.OrderedDict[Source, tuple[Tree, Summary]] = collections.OrderedDict()
 
@@ -45,13 +46,20 @@ def parse(source: Source, keep: bool = True) -> Module:
 
 
 class ProjectModule(Kind):
-    def __init__(self, name: str, importer: Source, source: Source | None) -> None:
-        self.name, self.importer = name, importer
+    inert = False
+
+    def __init__(self, m: Machine, name: str, importer: Source, source: Source | None) -> None:
+        self.name, self.importer, self._escaped = name, importer, m.escaped_members
         self.source = source
         """None for a folder that is no package."""
 
     def join(self, other: Value, joiner: Joiner) -> Value | None:
         return self if isinstance(other, ProjectModule) and other.source is self.source is not None else None
+
+    def forget(self, heap: Heap) -> list[Value]:
+        if self.source is not None:
+            self._escaped.setdefault(self.source.filename, set()).add(_EVERY_MEMBER)
+        return []
 
 
 class Deferred(Kind):
@@ -75,7 +83,7 @@ class Deferred(Kind):
 
 def find(m: Machine, name: str) -> Value:
     importer = m.frame.scope.module.tree.source
-    return ProjectModule(name, importer, m.loader.load(name, importer)) if m.loader else Opaque()
+    return ProjectModule(m, name, importer, m.loader.load(name, importer)) if m.loader else Opaque()
 
 
 def member(m: Machine, module: ProjectModule, name: str, lazily: bool = False, depth: int = 0) -> Value:
@@ -85,18 +93,23 @@ def member(m: Machine, module: ProjectModule, name: str, lazily: bool = False, d
     source = m.loader.load(inner, module.importer) if m.loader and is_package else None
     if module.source is None or m.loader is None:
         return (
-            ProjectModule(inner, module.importer, source) if source or inner.count(".") < 3 and not lazily else Opaque()
+            ProjectModule(m, inner, module.importer, source)
+            if source or inner.count(".") < 3 and not lazily
+            else Opaque()
         )
     digest = m.loader.digest(module.source)
     is_definition = name in digest.definitions or bool(m.began) and name in digest.computed
     if source is not None and not is_definition and not _imports_namesake(m, module.source, name):
-        return ProjectModule(inner, module.importer, source)
-    if _is_set_elsewhere(m, module.source, name):
+        return ProjectModule(m, inner, module.importer, source)
+    if name == "__dict__":
+        m.heap.escape([module])
+    is_exposed = _EVERY_MEMBER in m.escaped_members.get(module.source.filename, ()) and not is_definition
+    if is_exposed or _is_set_elsewhere(m, module.source, name):
         return Opaque()
     origin = None if module.source.filename in m.imported else m.loader.reexport(module.source, name)
     home = m.loader.load(origin[0], module.source) if origin and depth < _DEEPEST_IMPORT else None
     if origin and home:  # A package that only gathers names is never parsed.
-        return member(m, ProjectModule(origin[0], module.source, home), origin[1], lazily, depth + 1)
+        return member(m, ProjectModule(m, origin[0], module.source, home), origin[1], lazily, depth + 1)
     deferred = Deferred(m, module.source, name, is_definition)
     waits = (is_definition or lazily) and module.source.filename not in m.imported
     return deferred if waits else resolve(m, deferred)
@@ -106,7 +119,8 @@ def _is_set_elsewhere(m: Machine, module: Source, name: str) -> bool:
     """Another module may have set it, at a time that we cannot tell."""
     folder, file = os.path.split(module.filename)
     stem = os.path.basename(folder) if file == "__init__.py" else file.removesuffix(".py")
-    return not m.influence.assigned.isdisjoint((f"{stem}.{name}", f"{stem}.*"))
+    patched = m.mentions("patch") or m.mentions("monkeypatch")
+    return patched or not m.influence.assigned.isdisjoint((f"{stem}.{name}", f"{stem}.*"))
 
 
 def _imports_namesake(m: Machine, package: Source, name: str) -> bool:
@@ -182,14 +196,8 @@ def _run_top_level(m: Machine, module: Module) -> None:
     """It really ran long before, so it leaves no trail that a branch around it could undo."""
     before = m.frame, m.caution, m.visit, m.catches, m.forced_mode, m.autograph, m.trace, m.long_loop
     switches, events = dict(m.library.slots), len(m.log)
-    m.caution, m.catches, m.forced_mode, m.autograph, m.trace, m.long_loop = (
-        Caution(),
-        frozenset(),
-        None,
-        None,
-        None,
-        None,
-    )
+    m.caution, m.catches = Caution(), frozenset()
+    m.forced_mode = m.autograph = m.trace = m.long_loop = None
     m.import_depth += 1
     with m.heap.for_good() as written:
         m.frame = Frame(module.scope, m.heap.mark(), depth=1)

@@ -179,6 +179,8 @@ def import_from(m: Machine, node: cst.ImportFrom) -> bool:
     if isinstance(node.names, cst.ImportStar):
         names = star_names(m, module)
         m.frame.scope.module.has_unknown_names |= names is None
+        if names is None and not isinstance(module, (Symbol, Gone)):  # Local settings override the defaults this way.
+            flow.forget_variables(m, [m.frame.scope])
         for name in m.migration.borrowed.keys() - m.frame.scope.summary.bound.keys() if m.migration else ():
             bind(m, name, borrowed(m, name, None) or UNKNOWN, node)
         for name in names or ():

@@ -29,6 +29,8 @@ _CHANGE = re.compile(
       | (?P<changed> [\w.]+? ) (?: \[ .* \] [\w.]* [ \t]* [-+*/|]? =(?!=) | (?:\[.*\])? \.
             (?:append|extend|insert|update|setdefault|pop|remove|clear|sort|reverse|add) \( )
       | (?:setattr\(|del[ \t]+) (?P<handed> [\w.]+ ) )""", re.VERBOSE)
+_CALL = re.compile(r"\n[ \t]*([\w.]+\(.*)")
+_DOTTED = re.compile(r"(?<![\w.])(\w+)([\w.]*)(\()?")
 _MODE = re.compile(r"able_(?:v2_behavior|eager_execution)\(")
 _BEFORE_MODE = re.compile(r"([ \t]*)[\w.]*\b(dis|en)")
 _BEFORE_BINDING = re.compile(r"[ \t]*(?:def |class |(?:\w+, *)*)")
@@ -125,6 +127,10 @@ def _changes(text: str, origins: dict[str, str], own: set[str]) -> tuple[frozens
                 assigned.update([".".join(names[-2:]), ".".join([root, *rest][-2:])])
             changed.update(names[:-1] if match["assigned"] else names)
             assigned.update([f"{names[-1]}.*"] if match["handed"] else ())
+    # A call whose result is dropped is there to change something: what it is called on, or what it gets.
+    for root, rest, is_called in set(_DOTTED.findall(" ".join(_CALL.findall(text)))):
+        if root in origins:
+            changed.update([origins[root], *rest.split(".")[1:]][:-1 if is_called else None])
     return frozenset(assigned), frozenset(changed)
 
 
