@@ -150,6 +150,6 @@ def _analyse(
     from tf_lint.api.table import table_for
     from tf_lint.rules.report import report
 
-    with limits.sparing_the_collector():
-        facts = analyse(source, table_for(settings.target), loader, keras=settings.keras_version, migration=migration)
-        return report(facts, settings)
+    table = table_for(settings.target)
+    with limits.sparing_the_collector():  # No name may keep the facts, or they would outlive the collection.
+        return report(analyse(source, table, loader, keras=settings.keras_version, migration=migration), settings)
