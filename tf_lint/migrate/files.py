@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tf_lint import engine
 from tf_lint.api.changes import members
-from tf_lint.api.successors import exists, plain_path, successors
+from tf_lint.api.successors import exists
 from tf_lint.api.table import Keras, Table, table_for
 from tf_lint.findings import Finding, Location
 from tf_lint.fixes.patches import Patch
@@ -152,7 +152,7 @@ def _concerns_the_rules(outline: Outline, plan: Plan) -> bool:
         return bool(references) or "value" in outline.words and not outline.words.isdisjoint(("shape", "get_shape"))
     table = table_of(plan)
     return any("keras" in path or not exists(table, path) and table.kind(table.resolve(path.rpartition(".")[0]) or "")
-               in ("module", None) and _lacks(table, path) and not _has_ended(table, path)
+               in ("module", None) and _lacks(table, path)
                or call is not None and refusal(table, table.resolve(path) or "", call) for path, call in references)
 
 
@@ -162,12 +162,6 @@ def _lacks(table: Table, path: str) -> bool:
     while "." in owner and table.resolve(owner) is None:
         owner = owner.rpartition(".")[0]
     return table.kind(table.resolve(owner) or "") in ("module", "class")
-
-
-def _has_ended(table: Table, path: str) -> bool:
-    """Of Estimators only the hooks live on. The rest is found again when the leftovers are listed."""
-    return plain_path(path).startswith("tf.estimator.") and not any(
-        successors(table, path.rsplit(".", depth)[0]) for depth in range(path.count(".")))
 
 
 def _apply_rules(source: Source, plan: Plan, saved_paths: dict[str, str]) -> engine.FixResult:
