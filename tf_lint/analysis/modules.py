@@ -11,6 +11,7 @@ from tf_lint.analysis.objects import Class, Function, Instance, Module, Scope
 from tf_lint.analysis.summary import Summary, last_name
 from tf_lint.models.graphs import tensors_in
 from tf_lint.source import limits
+from tf_lint.source.digest import Digest
 from tf_lint.source.problems import SourceProblem
 from tf_lint.source.text import Source
 from tf_lint.source.tree import Tree
@@ -99,7 +100,7 @@ def member(m: Machine, module: ProjectModule, name: str, lazily: bool = False, d
         )
     digest = m.loader.digest(module.source)
     is_definition = name in digest.definitions or bool(m.began) and name in digest.computed
-    if source is not None and not is_definition and not _imports_namesake(m, module.source, name):
+    if source is not None and not is_definition and not _imports_namesake(digest, name):
         return ProjectModule(m, inner, module.importer, source)
     if name == "__dict__":
         m.heap.escape([module])
@@ -123,10 +124,9 @@ def _is_set_elsewhere(m: Machine, module: Source, name: str) -> bool:
     return patched or not m.influence.assigned.isdisjoint((f"{stem}.{name}", f"{stem}.*"))
 
 
-def _imports_namesake(m: Machine, package: Source, name: str) -> bool:
+def _imports_namesake(package: Digest, name: str) -> bool:
     """`from .model import model` hides the module behind its member."""
-    return m.loader is not None and any(one.endswith(f".{name}.{name}") or one == f".{name}.*"
-                                        for one in m.loader.digest(package).imports)
+    return any(one.endswith(f".{name}.{name}") or one == f".{name}.*" for one in package.imports)
 
 
 def resolve(m: Machine, value: Value) -> Value:

@@ -36,7 +36,6 @@ class ModuleLoader(abc.ABC):
         """The module and the member that `module` merely imports under this name, if the texts alone tell."""
         key = module.filename, name
         if key not in self._reexports:
-            self._reexports[key] = None  # Stars may go in circles.
             self._reexports[key] = None if binds(module.text, name) else self._only_origin(module, name)
         return self._reexports[key]
 

@@ -19,7 +19,7 @@ from tf_lint.values.tensors import Liveness, PlainSize, Tensor, Variable
 
 _NUMPY_READS_NO_VALUES = words("np.shape np.ndim np.isscalar np.iterable np.result_type np.issubdtype np.dtype")
 _CONVERTED_BY_AUTOGRAPH = words("len int float range")
-_NEVER_CONVERTED = words("bool")
+_WANT_A_PYTHON_VALUE = _CONVERTED_BY_AUTOGRAPH | {"bool"}
 _NO_AUTOGRAPH = "AutoGraph does not convert this code"
 
 
@@ -97,7 +97,7 @@ def check_arguments(ctx: Context, name: str, arguments: Arguments) -> None:
     given = arguments.positional
     if name.startswith("np.") and name not in _NUMPY_READS_NO_VALUES and not name.startswith("np.testing"):
         refuse_numpy(ctx, f"`{name}`", [value for value in arguments.all() if not _may_be_a_size(value)])
-    elif module == "math" or module == "builtins" and function in _CONVERTED_BY_AUTOGRAPH | _NEVER_CONVERTED:
+    elif module == "math" or module == "builtins" and function in _WANT_A_PYTHON_VALUE:
         kind = {"len": "length", "bool": "bool"}.get(function, "number")
         for value in given:
             refuse_as_python(ctx, value, kind, converted=function in _CONVERTED_BY_AUTOGRAPH)
