@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.oracle import SWITCH
+from tests.oracle import RELEASES, SWITCH
 from tests.support import FIXTURES, migrated, release_of
 from tf_lint.migrate import files
 
@@ -190,3 +190,12 @@ def test_alias_that_another_file_imports_goes_from_both(project, cli):
     assert cli("migrate", "--from", "1.15")[0] == 0
     assert "rnn" not in lender.read_text()
     assert user.read_text().endswith("from compat import tf\ncell = tf.nn.rnn_cell.GRUCell(2)\n")
+
+
+@pytest.mark.parametrize("origin, wrapped", [("2.12", 1), ("2.13", 0)])
+def test_folder_is_made_where_the_old_release_made_it(tensorflow, origin, wrapped):
+    source = 'import tensorflow as tf\nmodel = tf.keras.Sequential([tf.keras.Input((4,)), tf.keras.layers.Dense(2)])\n'
+    result, _ = migrated(source + 'model.save("b.keras")\nmodel.save("a/b.keras")\n', origin)
+    assert result.count("save(with_its_folder(") == wrapped
+    assert tensorflow(RELEASES[-1]).run(result).error == (None if wrapped else "FileNotFoundError")
+    assert migrated(result, origin)[0] == result

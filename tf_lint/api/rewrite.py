@@ -35,6 +35,11 @@ class Rewrite:
     def needs_call(self) -> bool:
         return bool(self.renames or self.values or self.defaults or self.dropped or self.when or self.around)
 
+    @property
+    def helps_an_argument(self) -> bool:
+        """Whether the helper goes around an argument, and not in the place of the function."""
+        return any("<helper>" in template for template in self.values.values())
+
     def names(self) -> list[str]:
         """Every dotted name that it writes."""
         templates = " ".join([*self.values.values(), *self.defaults.values(), self.around])

@@ -75,7 +75,10 @@ def _new_ending(remedy: NewEnding, site: Site) -> Repair:
     end = site.tree.span(node).end - len(node.quote)
     if not site.tree.source.text.endswith(remedy.old[kept:], 0, end):
         raise Withheld
-    return Repair(f"make it `{remedy.new}`", [Patch(end - len(remedy.old[kept:]), end, remedy.new[kept:])], remedy.safe,
+    patches = [Patch(end - len(remedy.old[kept:]), end, remedy.new[kept:])]
+    if remedy.call is not None:
+        patches += rewriting.first_that_applies(remedy.call, site).patches
+    return Repair(f"make it `{remedy.new}`", patches, remedy.safe,
                   "files that were saved under the old name need converting")
 
 

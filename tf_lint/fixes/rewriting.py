@@ -44,8 +44,10 @@ class _Writer:
         self.old = remedy.old
         if rewrite.target[:1].isalpha():
             self.new = site.table.signature(site.table.resolve(rewrite.target))
+        elif rewrite.helper and not rewrite.target and not rewrite.helps_an_argument:
+            self.new = signature_of(rewrite.helper)
         else:
-            self.new = signature_of(rewrite.helper) if rewrite.helper and not rewrite.target else remedy.new
+            self.new = remedy.new
 
     def repair(self) -> Repair:
         rewrite = self.rewrite
@@ -84,7 +86,11 @@ class _Writer:
     def _callee(self) -> list[Patch]:
         rewrite, node, names = self.rewrite, self.callee, self.site.names
         if not rewrite.target.startswith("."):
-            if not (rewrite.target or rewrite.helper) or not isinstance(node, cst.BaseExpression):
+            if (
+                not (rewrite.target or rewrite.helper)
+                or rewrite.helps_an_argument
+                or not isinstance(node, cst.BaseExpression)
+            ):
                 return []
             text = names.spell(rewrite.target) if rewrite.target else names.helper(rewrite.helper)
             return Expression(self.tree, node, parentheses=False).replace(text)

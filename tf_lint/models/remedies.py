@@ -69,6 +69,9 @@ class Respell(Remedy):
 class NewEnding(Respell):
     """Replace the end of a string."""
 
+    call: Rewriting | None = None
+    """What must change with it at the call that gets the string."""
+
 
 @dataclass
 class GiveDefault(Remedy):

@@ -5,21 +5,23 @@ import re
 
 from tf_lint.api.changes.members import MODEL
 from tf_lint.api.history import KERAS_3
-from tf_lint.api.releases import FIRST_WITH_KERAS_3
+from tf_lint.api.releases import FIRST_WITH_KERAS_3, Release
 from tf_lint.api.rewrite import Rewrite
 from tf_lint.models.context import Context
 from tf_lint.models.python.operators import truth
 from tf_lint.models.releases.calls import LibraryCall, check
-from tf_lint.models.releases.changed_meaning import crosses
+from tf_lint.models.releases.changed_meaning import changed, crosses
 from tf_lint.models.releases.names import TF_KERAS_ADVICE
 from tf_lint.models.releases.violations import SavePath, UncheckedPath
-from tf_lint.models.remedies import NewEnding
+from tf_lint.models.remedies import NewEnding, Rewriting
 from tf_lint.models.violations import Note
 from tf_lint.values.base import UNKNOWN, Const, Ending, Value, ending_of, known_str
 
 _WEIGHTS = (".weights.h5",)
 _MODELS = (".keras", ".h5", ".hdf5")
 _EXTENSION = re.compile(r"(\.weights)?\.(h5|hdf5|hd5|ckpt|keras|tf|model|pb)$|/$")
+_MAKE_THE_FOLDER = Rewrite(helper="with_its_folder", values={"filepath": "<helper>({})"})
+_FIRST_WITH_ZIPPED_MODELS = Release(2, 13)
 
 
 def _fits(path: Value, ending: Ending, endings: tuple[str, ...]) -> bool | None:
@@ -41,15 +43,31 @@ def _save(ctx: Context, call: LibraryCall, subject: str, endings: tuple[str, ...
         ctx.report(refusal.rewritten(Rewrite(dropped=frozenset({"save_format"})), call.signature))
     elif ending is None or verdict is None:
         if crosses(ctx, FIRST_WITH_KERAS_3):
-            ctx.report(UncheckedPath(message, "tf-lint cannot see this path: check it, and the loads that match it"))
+            ctx.report(UncheckedPath(message + ", and its folder must exist" * _may_lack_folder(call),
+                                     "tf-lint cannot see this path: check it, and the loads that match it"))
     elif not verdict:
         fault = SavePath(f"{message}, but this one is {_shown(path, ending)}", "change it, and the loads that match it",
                          [Note(ending.origin, "the path comes from here")])
         if not _relies_on_format(ctx, endings):
             new = _EXTENSION.sub("", ending.text) + endings[0]
             ctx.saved_paths[ending.text] = new
-            fault.remedy = NewEnding(ending.origin, ending.text, new, safe=ctx.migration is not None)
+            was_hdf5 = ending.text.endswith(_MODELS)  # Weights in that format always needed their folder.
+            folder = Rewriting([_MAKE_THE_FOLDER], call.signature, call.signature)
+            fault.remedy = NewEnding(ending.origin, ending.text, new, ctx.migration is not None,
+                                     folder if _may_lack_folder(call) and not was_hdf5 else None)
         ctx.report(fault)
+    elif ending.text.endswith(".keras") and crosses(ctx, _FIRST_WITH_ZIPPED_MODELS) and _may_lack_folder(call) and not (
+            ctx.mentions("makedirs") or ctx.mentions("mkdir")):
+        warning = changed(ctx, _FIRST_WITH_ZIPPED_MODELS, "a `.keras` file needs its folder to exist", "make it first")
+        ctx.report(warning.rewritten(_MAKE_THE_FOLDER, call.signature))
+
+
+def _may_lack_folder(call: LibraryCall) -> bool:
+    """Keras 3 makes it only for `ModelCheckpoint`."""
+    path = known_str(call.named.get("filepath", UNKNOWN))
+    return "Checkpoint" not in call.api and (
+        path is None or re.search(r"[/\\][^/\\]", path.removeprefix("./")) is not None
+    )
 
 
 def _relies_on_format(ctx: Context, endings: tuple[str, ...]) -> bool:
