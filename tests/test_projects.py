@@ -174,3 +174,52 @@ def test_what_other_code_may_change_is_unknown(project, cli, axis, statement, ot
 def test_a_star_from_a_missing_module_may_rebind_anything(project, cli):
     project("sizes.py", SIZES + "from local_settings import *\n"), project("main.py", READER.format("", 0))
     assert reported(cli, "main.py")[1] == []
+
+
+SHARED = """
+PARTS = 4
+OPTIONS = {"parts": 4}
+SIZES = [4]
+class Box:
+    parts, sizes = 4, [4]
+    def widen(self):
+        self.parts = 5
+        return self
+box = Box()
+box.rows = 4
+def get_box():
+    return box
+"""
+
+
+@pytest.mark.parametrize("read, other", [
+    ("PARTS", "alias = shared\nalias.PARTS = 5"),
+    ("PARTS", "if True: shared.PARTS = 5"),
+    ("PARTS", "shared.PARTS, other = 5, 2"),
+    ("PARTS", "shared.PARTS: int = 5"),
+    ("PARTS", "vars(shared).update(PARTS=5)"),
+    ("OPTIONS['parts']", "mine = shared.OPTIONS\nmine['parts'] = 5"),
+    ("SIZES[-1]", "from shared import SIZES\nSIZES += [5]"),
+    ("SIZES[-1]", "from shared import *\nnothing = SIZES.append(5)"),
+    ("SIZES[-1]", "def grow(sizes):\n    return sizes.append(5)\nnothing = grow(\n    shared.SIZES)"),
+    ("box.parts", "shared.get_box().parts = 5"),
+    ("box.parts", "wide = shared.box.widen()"),
+    ("box.rows", "mine = shared.get_box()\nmine.rows = 5"),
+    ("box.rows", "def load(box):\n    setattr(box, 'rows', 5)\nloaded = load(shared.box)"),
+    ("Box.sizes[-1]", "nothing = shared.Box.sizes.append(5)"),
+])
+def test_a_change_by_a_third_module_gives_no_error(project, cli, tensorflow, read, other):
+    """A third module that only reads leaves the value known."""
+    project("shared.py", SHARED), project("other.py", f"import shared\n{other}\n")
+    project("reader.py", "import shared\ncount = len(shared.SIZES) + shared.OPTIONS['parts'] + shared.box.parts\n")
+    text = f"import tensorflow as tf\nimport shared, {{}}\ntf.split(tf.ones([30]), shared.{read})\n"
+    project("plain.py", text.format("reader"))
+    assert run(tensorflow("2.22"), project("main.py", text.format("other"))).error is None
+    assert reported(cli, "plain.py", "main.py")[1] == [("plain.py", 3, "TFL301")]
+
+
+def test_a_dataclass_is_judged_by_the_words_of_its_own_module(project, cli):
+    project("config.py", "from dataclasses import dataclass, field\n@dataclass\nclass Config:\n"
+                         "    name: str = field(default='', init=False)\n    parts: int = 4\n")
+    project("main.py", "import tensorflow as tf\nfrom config import Config\ntf.split(tf.ones([30]), Config(5).parts)\n")
+    assert reported(cli, "main.py")[1] == []

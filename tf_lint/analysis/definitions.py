@@ -39,8 +39,7 @@ def function_definition(m: Machine, node: cst.FunctionDef) -> bool:
 
 def _evaluate_annotations(m: Machine, node: cst.FunctionDef) -> None:
     """Only their dotted names, which is where a removed one fails."""
-    annotations = [node.returns, *(getattr(parameter, "annotation", None) for parameter in children(node.params))]
-    pending: list[cst.CSTNode] = list(filter(None, annotations))
+    pending = list(m.frame.scope.module.summary.scopes[node].annotations)
     while pending and (m.migration or not m.mentions("annotations")):
         part = pending.pop()
         if type(part) is cst.Attribute:
@@ -115,7 +114,7 @@ def _make_dataclass(m: Machine, node: cst.ClassDef, cls: Class) -> bool:
     if (
         not isinstance(value, Symbol)
         or "__init__" in cls.slots
-        or not {"init", "kw_only"}.isdisjoint(m.module.summary.words)
+        or not {"init", "kw_only"}.isdisjoint(m.frame.scope.module.summary.words)
         or any(not special.isdisjoint(words_in(field.annotation.annotation)) for field in _annotated(node))
     ):
         return False

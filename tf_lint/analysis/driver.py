@@ -12,10 +12,10 @@ from tf_lint.analysis.evaluator import Evaluator
 from tf_lint.analysis.facts import Assignment, Facts, Fault, Loss, Visit
 from tf_lint.analysis.functions import call_function, run_frame
 from tf_lint.analysis.machine import Caution, Event, Frame, Suspicion
-from tf_lint.analysis.modules import parse
 from tf_lint.analysis.objects import Class, Function, Instance, Module, Scope
+from tf_lint.analysis.parsing import parse
 from tf_lint.analysis.statements import as_annotated
-from tf_lint.analysis.summary import children, last_name
+from tf_lint.analysis.summary import last_name
 from tf_lint.api.changes.members import LAYER
 from tf_lint.api.table import Table
 from tf_lint.models.context import Mode
@@ -136,7 +136,7 @@ class ModuleVisitor(cst.CSTVisitor):
     def _unknown_arguments(self, function: Function) -> dict[str, Value]:
         signature, node = function.signature, function.node
         arguments = {parameter.name.value: as_annotated(self.m, Opaque(), parameter.annotation)
-                     for parameter in children(node.params) if isinstance(parameter, cst.Param)}
+                     for parameter in function.summary.parameters}
         names = list(signature.positional)
         decorators = {last_name(item.decorator) for item in getattr(node, "decorators", ())}
         if function.owner is not None and names and "staticmethod" not in decorators:

@@ -183,7 +183,7 @@ def entries_of(m: Machine, mapping: Value) -> Entries:
 def attribute(m: Machine, node: cst.Attribute, called_by: cst.Call | None = None, goes_on: bool = False) -> Value:
     """With `goes_on`, another attribute follows."""
     inner, name = node.value, node.attr.value
-    value = attribute(m, inner, None, True) if type(inner) is cst.Attribute else m.evaluate(inner)
+    value = attribute(m, inner, None, True) if type(inner) is cst.Attribute else EXPRESSIONS[type(inner)](m, inner)
     if type(value) is Symbol or type(value) is Gone:
         return made_at(node, library_member(m, value, name, node, called_by, goes_on))
     if name in WATCHED_MEMBERS:
@@ -212,13 +212,13 @@ def index_of(m: Machine, node: cst.Subscript) -> Value:
     keys: list[Value] = []
     for element in node.slice:
         key = element.slice
-        if isinstance(key, cst.Slice):
+        if type(key) is cst.Slice:
             bounds = (key.lower, key.upper, key.step)
             keys.append(Slice(*(Const(None) if bound is None else m.evaluate(bound) for bound in bounds)))
         elif isinstance(key, cst.Index):
             value = m.evaluate(key.value)
             keys.append(UNKNOWN if key.star else value)
-    return Tuple(tuple(keys)) if len(keys) > 1 or isinstance(node.slice[0].comma, cst.Comma) else keys[0]
+    return Tuple(tuple(keys)) if len(keys) > 1 or type(node.slice[0].comma) is cst.Comma else keys[0]
 
 
 @handles(EXPRESSIONS, cst.BinaryOperation)
@@ -311,7 +311,7 @@ def _arguments(m: Machine, node: cst.Call, operands: list[Value]) -> Arguments:
     keywords: dict[str, Value] = {}
     unresolved: list[Value] = []
     for argument in node.args:
-        value = m.evaluate(argument.value)
+        value = EXPRESSIONS[type(argument.value)](m, argument.value)
         operands.append(value)
         if argument.keyword is not None:
             keywords[argument.keyword.value] = value

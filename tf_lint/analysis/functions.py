@@ -7,24 +7,25 @@ import libcst as cst
 
 from tf_lint.analysis.machine import EXPRESSIONS, Frame, Machine, Yield, handles
 from tf_lint.analysis.modules import worth_resolving
-from tf_lint.analysis.objects import Function, Scope
+from tf_lint.analysis.objects import Function, Instance, Scope
 from tf_lint.analysis.staging import compare_returns
-from tf_lint.analysis.summary import children
-from tf_lint.values.base import NO_RETURN, UNKNOWN, Const, Opaque, Unknown, Unsure, Value
+from tf_lint.values.base import NO_RETURN, UNKNOWN, Const, Opaque, Typed, Unknown, Unsure, Value
 from tf_lint.values.callables import Arguments
 from tf_lint.values.containers import (
     ANY_ITEMS, MAX_ITEMS, Container, Dict, Entries, Repeated, Stream, Tuple, members, require_small)
 from tf_lint.values.structure import NEST
-from tf_lint.values.tensors import Tensor
+from tf_lint.values.tensors import Shaped, Tensor
 
 MAX_CALL_DEPTH = 24
 _MAX_RECURSION = 3
+_DEPTH_WITHOUT_DATA = 2
+"""How far a function that nothing calls is followed through calls that hand over no size, shape or object."""
 
 
 @handles(EXPRESSIONS, cst.Lambda)
 def define_function(m: Machine, node: cst.FunctionDef | cst.Lambda) -> Function:
-    defaults = {parameter.name.value: m.evaluate(parameter.default) for parameter in children(node.params)
-                if isinstance(parameter, cst.Param) and parameter.default is not None}
+    defaults = {parameter.name.value: m.evaluate(parameter.default)
+                for parameter in m.frame.scope.module.summary.scopes[node].parameters if parameter.default is not None}
     function = Function(node, m.frame.scope.for_closures(), defaults)
     if m.expects_failure:
         m.excused.add(node)
@@ -52,6 +53,8 @@ def _worth_running(m: Machine, function: Function, arguments: Arguments) -> bool
     given = arguments.all()
     if m.caution.hushed and m.began and given and all(isinstance(value, Unknown) for value in given):
         return False  # It can report nothing here, and has little to make a result from.
+    if m.began and m.frame.depth + m.caution.hushed >= _DEPTH_WITHOUT_DATA and given and not any(map(_has_data, given)):
+        return False  # It is checked on its own, which tells about as much.
     is_foreign = function.scope.module is not m.module
     if is_foreign and (m.frame.scope.module is m.module or m.caution.hushed) and not worth_resolving(m, arguments):
         return False
@@ -63,6 +66,16 @@ def _worth_running(m: Machine, function: Function, arguments: Arguments) -> bool
         active += frame.function is not None and frame.function.node is function.node
         frame = frame.caller
     return active < (1 if m.caution.hushed else _MAX_RECURSION)
+
+
+def _has_data(value: Value) -> bool:
+    if isinstance(value, Container):
+        return any(map(_has_data, (part for part in value.parts() if not isinstance(part, Container))))
+    if isinstance(value, Instance):
+        return value.cls is not None
+    if isinstance(value, Typed):
+        return isinstance(value, Const) and value.kind is int
+    return value.shape is not None if isinstance(value, Shaped) else not isinstance(value, Unknown)
 
 
 def _bind(m: Machine, function: Function, arguments: Arguments) -> dict[str, Value]:
@@ -103,7 +116,7 @@ def run_frame(m: Machine, frame: Frame, function: Function) -> Value:
 
 
 def _run_body(m: Machine, frame: Frame, body: cst.BaseSuite | cst.BaseExpression) -> Value:
-    if isinstance(body, cst.BaseExpression):
+    if type(body) is not cst.IndentedBlock and type(body) is not cst.SimpleStatementSuite:
         leave(m, m.evaluate(body))
     elif m.run(body):
         leave(m, Const(None))

@@ -64,9 +64,9 @@ def _project_module(m: Machine, name: str) -> Value:
     module = modules.find(m, name)
     source = module.source if isinstance(module, modules.ProjectModule) else None
     if m.loader is not None and source is not None and m.frame.scope.module is m.module:
-        modes = m.loader.influence_of(source).modes
+        modes = m.loader.modes_set_by(source)
         if modes:
-            m.set_mode(Mode.EITHER if len(modes) > 1 else Mode[next(iter(modes)).upper()])
+            m.set_mode(Mode.EITHER if len(modes) > 1 else Mode[modes[0].upper()])
     return module
 
 

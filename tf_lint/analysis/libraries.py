@@ -75,7 +75,7 @@ def patched_at_will(m: Machine) -> None:
 def _is_missing(m: Machine, owner: Symbol, name: str, node: cst.CSTNode | None) -> bool:
     path = dotted_name(node) if isinstance(node, cst.Attribute) else ""
     assigned = (
-        path in m.frame.scope.module.summary.assigned_paths or ".".join(path.split(".")[-2:]) in m.influence.assigned
+        path in m.frame.scope.module.summary.assigned_paths or m.influence.assigns(".".join(path.split(".")[-2:]))
     )
     if type(node) is not cst.Attribute and only_by_import(m.table, f"{owner.name}.{name}"):
         m.heap.write(m.library, (owner.name, name), Opaque())

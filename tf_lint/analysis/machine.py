@@ -20,7 +20,7 @@ from tf_lint.models.registry import registry_for
 from tf_lint.models.remedies import AsWritten
 from tf_lint.models.violations import Note, Suspect, Violation
 from tf_lint.settings import Migration
-from tf_lint.source.digest import Influence
+from tf_lint.source.influence import Influence
 from tf_lint.source.loader import ModuleLoader
 from tf_lint.source.tree import Tree
 from tf_lint.values.base import Holder, Opaque, Unknown, Value

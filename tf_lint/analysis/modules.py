@@ -1,49 +1,33 @@
 """The project's other modules. One is parsed and evaluated only when a value of its own is needed."""
 from __future__ import annotations
 
-import collections
 import functools
 import os
 import re
 
 from tf_lint.analysis.machine import Caution, Frame, Machine
 from tf_lint.analysis.objects import Class, Function, Instance, Module, Scope
-from tf_lint.analysis.summary import Summary, last_name
+from tf_lint.analysis.parsing import parse_imported
+from tf_lint.analysis.summary import last_name
 from tf_lint.models.graphs import tensors_in
-from tf_lint.source import limits
+from tf_lint.models.python.records import Namespace
 from tf_lint.source.digest import Digest
 from tf_lint.source.problems import SourceProblem
-from tf_lint.source.text import Source
-from tf_lint.source.tree import Tree
+from tf_lint.source.text import NOTEBOOK_SUFFIX, Source
 from tf_lint.values.base import UNKNOWN, Const, Holder, Kind, Opaque, Unknown, Value
 from tf_lint.values.callables import Arguments, Wrapper
+from tf_lint.values.containers import Container
 from tf_lint.values.datasets import Dataset
 from tf_lint.values.heap import Heap, Joiner
 
-_KEPT_CHARACTERS = 700_000
 # How much of other modules one file's check may read. Most values start in a script, and a project has few of those.
 _CHARACTERS_FOR_A_SCRIPT = 300_000
 _CHARACTERS_FOR_THE_REST = 25_000
 _RUNS_SOMETHING = re.compile(r"\n(?:[\w.]+\(|for |while |with |if __name__)")
 _RUNS_TESTS = re.compile(r"test\w*\.main\(")
+_FIRST_BASE = re.compile(r"class \w+\((\w+)")
 _DEEPEST_IMPORT = 12
 _EVERY_MEMBER = "*"
-
-_parsed: collections.OrderedDict[Source, tuple[Tree, Summary]] = collections.OrderedDict()
-
-
-def parse(source: Source, keep: bool = True) -> Module:
-    """The trees that were used last are kept, since the files of a project import the same few."""
-    if source in _parsed:
-        _parsed.move_to_end(source)
-        return Module(*_parsed[source])
-    tree = Tree(source)
-    summary = Summary(tree.module)
-    if keep:
-        _parsed[source] = tree, summary
-        while sum(len(kept.text) for kept in _parsed) > _KEPT_CHARACTERS:
-            _parsed.popitem(last=False)
-    return Module(tree, summary)
 
 
 class ProjectModule(Kind):
@@ -118,15 +102,16 @@ def member(m: Machine, module: ProjectModule, name: str, lazily: bool = False, d
 
 def _is_set_elsewhere(m: Machine, module: Source, name: str) -> bool:
     """Another module may have set it, at a time that we cannot tell."""
-    folder, file = os.path.split(module.filename)
-    stem = os.path.basename(folder) if file == "__init__.py" else file.removesuffix(".py")
+    stem = module.filename.removesuffix(".py").removesuffix(os.sep + "__init__").rpartition(os.sep)[2]
     patched = m.mentions("patch") or m.mentions("monkeypatch")
-    return patched or not m.influence.assigned.isdisjoint((f"{stem}.{name}", f"{stem}.*"))
+    return patched or m.influence.sets_attribute(name, module) or m.influence.assigns(f"{stem}.*")
 
 
 def _imports_namesake(package: Digest, name: str) -> bool:
     """`from .model import model` hides the module behind its member."""
-    return any(one.endswith(f".{name}.{name}") or one == f".{name}.*" for one in package.imports)
+    namesake = f".{name}.{name}"
+    return f".{name}.*" in package.imports or name in package.aliases and any(
+        one.endswith(namesake) for one in package.imports)
 
 
 def resolve(m: Machine, value: Value) -> Value:
@@ -160,14 +145,15 @@ def may_get_instances(m: Machine, class_name: str) -> bool:
     module = m.frame.scope.module
     if module is not m.module and (class_name in m.module.summary.words or class_name in m.wanted):
         return True
-    called_or_derived = rf"{class_name}(?<!class {class_name})\(|class \w+\({class_name}\b"
-    return re.search(called_or_derived, module.tree.source.text) is not None
+    text = module.tree.source.text
+    is_called = text.count(f"{class_name}(") > text.count(f"class {class_name}(")
+    return is_called or f"({class_name}" in text and class_name in _FIRST_BASE.findall(text)
 
 
 @functools.lru_cache(1)
 def _allowance(checked: Source) -> int:
-    is_script = _RUNS_SOMETHING.search(checked.text) and not _RUNS_TESTS.search(checked.text)
-    return _CHARACTERS_FOR_A_SCRIPT if is_script else _CHARACTERS_FOR_THE_REST
+    runs = checked.filename.endswith(NOTEBOOK_SUFFIX) or _RUNS_SOMETHING.search(checked.text)
+    return _CHARACTERS_FOR_A_SCRIPT if runs and not _RUNS_TESTS.search(checked.text) else _CHARACTERS_FOR_THE_REST
 
 
 def evaluated(m: Machine, source: Source) -> Module | None:
@@ -178,18 +164,33 @@ def evaluated(m: Machine, source: Source) -> Module | None:
         m.characters_read += len(source.text)
         m.imported[source.filename] = UNKNOWN  # While it runs, a cycle back to it tells nothing.
         try:
-            if source not in _parsed:
-                limits.check_limits(source.text)
-            module = parse(source)
+            module = parse_imported(source)
         except SourceProblem:
             return None
         _run_top_level(m, module)
         m.imported[source.filename] = module
-        changed = (m.influence.changed & module.scope.slots.keys()) | m.escaped_members.get(source.filename, set())
         with m.heap.for_good():
-            m.heap.escape(module.scope.slots.get(name, UNKNOWN) for name in changed)
+            _forget_what_others_change(m, module)
     found = m.imported[source.filename]
     return found if isinstance(found, Module) else None
+
+
+def _forget_what_others_change(m: Machine, module: Module) -> None:
+    influence, source = m.influence, module.tree.source
+
+    def may_change(name: str, value: object) -> bool:
+        is_open = isinstance(value, Container) or isinstance(value, (Instance, Namespace)) and influence.assigns("*.*")
+        return influence.changes(name) or is_open and influence.hands_on(name)
+
+    for name, value in list(module.scope.slots.items()):
+        if value.inert:
+            continue
+        if name in m.escaped_members.get(source.filename, ()) or may_change(name, value):
+            m.heap.escape([value])
+        elif isinstance(value, (Instance, Class, Namespace)):
+            m.heap.widen((value, key) for key, content in list(value.slots.items())
+                         if influence.sets_attribute(key, source) or isinstance(content, Container) and may_change(
+                             key, content))
 
 
 def _run_top_level(m: Machine, module: Module) -> None:

@@ -52,7 +52,10 @@ def expression(m: Machine, node: cst.Expr) -> bool:
 
 
 def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
-    if isinstance(target, (cst.Tuple, cst.List)):
+    if type(target) is cst.Name and not m.observe:
+        bind(m, target.value, value, target)
+        return
+    if type(target) is cst.Tuple or type(target) is cst.List:
         visit = Visit(target, operands=(value,))
         if isinstance(value, Tensor):
             m.record(visit)
@@ -63,9 +66,9 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
         return
     if m.observe:
         m.record(Assignment(target, value, observing.description(value)))
-    if isinstance(target, cst.Name):
+    if type(target) is cst.Name:
         bind(m, target.value, value, target)
-    elif isinstance(target, cst.Attribute):
+    elif type(target) is cst.Attribute:
         attempt(m, _visit_of(m, target), _store, m.evaluate(target.value), target.attr.value, value)
     elif isinstance(target, cst.Subscript):
         m.record(visit := Visit(target))

@@ -4,7 +4,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ _CHILD_FIELDS = frozenset(
 """.split()
 )
 _LEAVES = (cst.Name, cst.SimpleString, cst.BaseNumber, cst.FormattedStringText, cst.Import, cst.ImportFrom)
+_SILENT = frozenset({cst.Name, cst.Integer, cst.Float})
 _PROBES = re.compile(r"(?i)version|hasattr|^_*(is_?)?(tf|keras)_?v?[123](_enabled)?$|(^|_)tf_?v?[12]_|_tf_?v?[12]$")
 
 
@@ -98,6 +99,9 @@ class ScopeSummary:
     """Outer names that it, or a scope within it, declares `global` or `nonlocal`."""
     touches: set[str] = field(default_factory=set)
     """Outer names whose values it may change, call or hand to other code."""
+    parameters: Sequence[cst.Param] = ()
+    annotations: Sequence[cst.CSTNode] = ()
+    """Those of the result and of the parameters."""
     is_generator: bool = False
     has_closures: bool = False
     has_loop_else: bool = False
@@ -158,7 +162,7 @@ class Summary:
     def _walk_all(self, nodes: Any) -> None:
         for node in nodes:
             kind = type(node)
-            if kind is not cst.Name and kind is not cst.Integer:
+            if kind not in _SILENT:
                 special = _SPECIAL.get(kind)
                 if special is None:
                     self._walk_all(children(node))
@@ -168,7 +172,7 @@ class Summary:
     def _bind(self, target: cst.CSTNode) -> None:
         if type(target) is cst.Name:
             self._scope.bound.setdefault(target.value, target)
-        elif isinstance(target, (cst.Attribute, cst.Subscript)):
+        elif type(target) is cst.Attribute or type(target) is cst.Subscript:
             self._touch(target)
             if _is_module_of_tensorflow(target):
                 self.words.add("import as tensorflow")
@@ -260,16 +264,17 @@ class Summary:
 
     def _definition(self, node: cst.FunctionDef | cst.Lambda | cst.ClassDef) -> None:
         outer, inner = self._scope, ScopeSummary()
-        if not isinstance(node, cst.Lambda):
+        if type(node) is cst.FunctionDef or type(node) is cst.ClassDef:
             self._bind(node.name)
             self.function_names.add(node.name.value)
         self._walk_all(child for child in children(node) if child is not node.body)
         self._scope = self.scopes[node] = inner
-        if not isinstance(node, cst.ClassDef):
-            for parameter in children(node.params):
-                if isinstance(parameter, cst.Param):
-                    self._bind(parameter.name)
-            if isinstance(node, cst.FunctionDef) and len(node.body.body) <= 3:
+        if type(node) is cst.FunctionDef or type(node) is cst.Lambda:
+            inner.parameters = [parameter for parameter in children(node.params) if type(parameter) is cst.Param]
+            inner.bound.update((parameter.name.value, parameter.name) for parameter in inner.parameters)
+        if type(node) is cst.FunctionDef:
+            inner.annotations = list(filter(None, [node.returns, *(one.annotation for one in inner.parameters)]))
+            if len(node.body.body) <= 3:
                 self._definitions.append((node.name.value, node.body))
         self._walk_all((node.body,))
         self._scope = outer
@@ -284,14 +289,11 @@ class Summary:
         if node.value[1:-1] == "TF_USE_LEGACY_KERAS":
             self.words.add(node.value[1:-1])
 
-    def _nothing(self, node: cst.CSTNode) -> None:
-        pass
-
 
 _SPECIAL: dict[type, Callable[[Summary, Any], None]] = {
     cst.Attribute: Summary._attribute, cst.Call: Summary._call, cst.Assign: Summary._assignment,
     cst.While: Summary._while, cst.MatchCase: Summary._match_case, cst.Yield: Summary._yield,
-    cst.SimpleString: Summary._string, **dict.fromkeys((cst.Integer, cst.Float), Summary._nothing),
+    cst.SimpleString: Summary._string,
     **dict.fromkeys((cst.AugAssign, cst.AnnAssign, cst.NamedExpr, cst.For, cst.Del), Summary._with_target),
     **dict.fromkeys((cst.WithItem, cst.ExceptHandler, cst.ExceptStarHandler), Summary._with_alias),
     **dict.fromkeys((cst.Import, cst.ImportFrom), Summary._import),

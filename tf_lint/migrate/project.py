@@ -20,7 +20,8 @@ def is_library(path: str) -> bool:
 class Project:
     def __init__(self, outlines: Mapping[Path, Outline]) -> None:
         self.outlines = outlines
-        self.find = functools.cache(lambda name, importer: find_module(name, importer, outlines.__contains__))
+        filenames = set(map(str, outlines))
+        self.find = functools.cache(lambda name, importer: find_module(name, importer, filenames.__contains__))
         self.imports = {path: set(self._imported_by(path)) - {path} for path in outlines}
         self.exported: dict[Path, set[str]] = {path: set() for path in outlines}
         """The aliases that other files take from each."""

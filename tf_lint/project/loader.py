@@ -3,11 +3,13 @@ from __future__ import annotations
 
 import functools
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from tf_lint.project import files
 from tf_lint.project.modules import file_under, roots_for
 from tf_lint.source import limits
+from tf_lint.source.digest import Digest
 from tf_lint.source.loader import ModuleLoader
 from tf_lint.source.problems import SourceProblem
 from tf_lint.source.text import Source, decode
@@ -17,23 +19,29 @@ _INSTALLED = ("site-packages", "dist-packages")
 
 
 class ProjectLoader(ModuleLoader):
-    def __init__(self) -> None:
+    def __init__(
+        self, digests: Callable[[Source], Digest] | None = None, unsaved: dict[str, str] | None = None
+    ) -> None:
+        """`unsaved` has, by path, the texts that stand in for those on disk."""
         super().__init__()
+        self._make_digest = digests or super().make_digest
+        self._unsaved = unsaved or {}
         self._exists = functools.cache(os.path.isfile)
-        self._read = functools.cache(_read)
+        self._read = functools.cache(self._read_module)
         self._roots = functools.cache(self._roots_for)
         self._under = functools.cache(self._file_under)
-        self._is_script = functools.lru_cache(16)(lambda text: "__main__" in text)
+        self._split = functools.lru_cache(64)(_with_its_folder)
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         """A worker that is spawned starts with an empty one."""
         return ProjectLoader, ()
 
+    def make_digest(self, module: Source) -> Digest:
+        return self._make_digest(module)
+
     def find(self, name: str, importer: Source) -> Source | None:
-        absolute, own_path = name.lstrip("."), os.path.abspath(importer.filename)
-        roots, package = self._roots(
-            os.path.dirname(own_path), len(name) - len(absolute), self._is_script(importer.text)
-        )
+        absolute, (own_path, folder) = name.lstrip("."), self._split(importer.filename)
+        roots, package = self._roots(folder, len(name) - len(absolute), importer.may_be_script)
         for root in roots:
             found = self._under(root, absolute)
             if found is not None:
@@ -42,19 +50,33 @@ class ProjectLoader(ModuleLoader):
         return None
 
     def _roots_for(self, folder: str, dots: int, is_script: bool) -> tuple[list[str], str | None]:
-        start = Path(folder)
-        roots = [start, *start.parents][dots - 1:dots] if dots else roots_for(
-            start, self._exists, _top_of(start), is_script)
-        return [str(root) for root in roots if os.path.isdir(root)], _installed_as(start)
+        roots = roots_for(Path(folder), dots, self._exists, _top_of(Path(folder)), is_script)
+        return [str(root) for root in roots if os.path.isdir(root)], _installed_as(folder)
 
     def _file_under(self, root: str, name: str) -> tuple[str, str | None] | None:
-        path = file_under(Path(root), name, self._exists)
-        return None if path is None else (str(path), _installed_as(path))
+        path = file_under(root, name, self._exists)
+        return None if path is None else (path, _installed_as(path))
+
+    def _read_module(self, path: str) -> Source | None:
+        try:
+            if path in self._unsaved:
+                return Source(self._unsaved[path], path)
+            data = files.read(Path(path))
+            limits.check_size(len(data))
+            return Source(decode(data)[0], path)
+        except SourceProblem:
+            return None
 
 
-def _installed_as(path: Path) -> str | None:
+def _with_its_folder(filename: str) -> tuple[str, str]:
+    path = os.path.abspath(filename)
+    return path, os.path.dirname(path)
+
+
+def _installed_as(path: str) -> str | None:
     """The package that it belongs to, if that is installed."""
-    return next((inner for outer, inner in zip(path.parts, path.parts[1:]) if outer in _INSTALLED), None)
+    parts = path.split(os.sep)
+    return next((inner for outer, inner in zip(parts, parts[1:]) if outer in _INSTALLED), None)
 
 
 def _top_of(folder: Path) -> Path:
@@ -63,12 +85,3 @@ def _top_of(folder: Path) -> Path:
         place for place in (folder, *folder.parents) if any(os.path.exists(place / mark) for mark in _MARKS_OF_A_ROOT)
     )
     return next(marked, Path.cwd() if folder.is_relative_to(Path.cwd()) else folder)
-
-
-def _read(path: str) -> Source | None:
-    try:
-        data = files.read(Path(path))
-        limits.check_size(len(data))
-        return Source(decode(data)[0], path)
-    except SourceProblem:
-        return None

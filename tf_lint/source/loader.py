@@ -2,42 +2,99 @@
 from __future__ import annotations
 
 import abc
-import sys
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from tf_lint.source.digest import Digest, Influence, binds, digest_of
+from tf_lint.source.digest import NEVER_THE_PROJECTS, Digest, binds, digest_of, imports_in
+from tf_lint.source.influence import ImportGraph, Influence
 from tf_lint.source.text import Source
 
-_NEVER_THE_PROJECTS = sys.stdlib_module_names | {"keras", "numpy", "tensorflow", "tf_keras"}
+
+class Reading(NamedTuple):
+    """One answer of the loader. An analysis gives the same result for as long as it would get the same answers."""
+
+    importer: str
+    name: str
+    answer: str
 
 
 class ModuleLoader(abc.ABC):
-    """It remembers what it has read, and so serves one run."""
+    """It remembers what it has read, and so serves only while the files stay as they are."""
 
     def __init__(self) -> None:
-        self._digests: dict[int, Digest] = {}
-        self._reexports: dict[tuple[str, str], tuple[str, str] | None] = {}
-        self._influences: dict[str, Influence] = {}
+        self._digests: dict[str, Digest] = {}
+        self._reexports: dict[tuple[str, str], tuple[tuple[str, str] | None, dict[Reading, None]]] = {}
+        self._graph = ImportGraph(lambda module: self._find_all(self.digest(module).imports, module), self.digest)
+        self._latest: tuple[Source, Influence] | None = None
+        self._answers: dict[str, str] = {}
+        self._readings: dict[Reading, None] | None = None
 
     @abc.abstractmethod
     def find(self, name: str, importer: Source) -> Source | None:
         """The module that `importer` calls `name`, which starts with dots if relative. None if it is not known."""
 
-    def load(self, name: str, importer: Source) -> Source | None:
-        return None if name.partition(".")[0] in _NEVER_THE_PROJECTS else self.find(name, importer)
+    def make_digest(self, module: Source) -> Digest:
+        return digest_of(module.text)
 
-    def digest(self, source: Source) -> Digest:
-        """Kept by text, since that of the checked file may be newer than what is on disk."""
-        key = hash(source.text)
-        if key not in self._digests:
-            self._digests[key] = digest_of(source.text)
-        return self._digests[key]
+    def load(self, name: str, importer: Source) -> Source | None:
+        if name.partition(".")[0] in NEVER_THE_PROJECTS:
+            return None
+        module = self.find(name, importer)
+        if self._readings is not None:
+            self._readings[Reading(importer.filename, name, self._answer(module))] = None
+        return module
+
+    def digest(self, module: Source) -> Digest:
+        """That of a module which `load` gave."""
+        if module.filename not in self._digests:
+            self._digests[module.filename] = self.make_digest(module)
+        return self._digests[module.filename]
+
+    def modes_set_by(self, module: Source) -> list[str]:
+        return self._graph.influence_of([module]).modes
+
+    def influence_on(self, source: Source) -> Influence:
+        """Its text may be newer than what is on disk."""
+        if self._latest is None or self._latest[0] is not source:
+            self._latest = source, self._graph.influence_of(self._find_all(imports_in(source.text), source))
+        return self._latest[1]
+
+    @contextlib.contextmanager
+    def recording(self) -> Iterator[dict[Reading, None]]:
+        outer, self._readings = self._readings, {}
+        try:
+            yield self._readings
+        finally:
+            self._readings = outer
+
+    def would_repeat(self, readings: Sequence[Reading], checked: Source) -> bool:
+        """Whether the answers that were recorded for this source still hold."""
+        modules = {checked.filename: checked}
+        for importer, name, answer in readings:
+            module = self.find(name, modules[importer]) if importer in modules else None
+            if self._answer(module) != answer:
+                return False
+            if module is not None:
+                modules.setdefault(module.filename, module)
+        return True
+
+    def _answer(self, module: Source | None) -> str:
+        if module is not None and module.filename not in self._answers:
+            self._answers[module.filename] = " ".join([module.fingerprint, *self.modes_set_by(module)])
+        return "" if module is None else self._answers[module.filename]
 
     def reexport(self, module: Source, name: str) -> tuple[str, str] | None:
         """The module and the member that `module` merely imports under this name, if the texts alone tell."""
         key = module.filename, name
         if key not in self._reexports:
-            self._reexports[key] = None if binds(module.text, name) else self._only_origin(module, name)
-        return self._reexports[key]
+            with self.recording() as readings:
+                origin = self._only_origin(module, name)
+            self._reexports[key] = None if origin is None or binds(module.text, name) else origin, readings
+        origin, readings = self._reexports[key]
+        if self._readings is not None:
+            self._readings.update(readings)
+        return origin
 
     def _only_origin(self, module: Source, name: str) -> tuple[str, str] | None:
         digest = self.digest(module)
@@ -59,45 +116,12 @@ class ModuleLoader(abc.ABC):
         return name in digest.aliases or binds(module.text, name) or any(
             source is None or self._may_export(source, name, seen) for source in inner)
 
-    def _imported(self, source: Source) -> list[Source]:
+    def _find_all(self, imports: Sequence[str], importer: Source) -> list[Source]:
         """With the packages on the way to each."""
-        names = {
-            name.rsplit(".", depth)[0] or "."
-            for name in self.digest(source).imports
-            if name.partition(".")[0] not in _NEVER_THE_PROJECTS
-            for depth in range(name.lstrip(".").count(".") + 1)
-        }
-        return list(filter(None, (self.find(name, source) for name in sorted(names))))
-
-    def influence_on(self, source: Source) -> Influence:
-        """Of all that the file imports, directly or not."""
-        total = Influence()
-        for module in self._imported(source):
-            total |= self.influence_of(module)
-        return total
-
-    def influence_of(self, module: Source) -> Influence:
-        if module.filename not in self._influences:
-            self._explore(module)
-        return self._influences[module.filename]
-
-    def _explore(self, start: Source) -> None:
-        """Work out all the modules that are reached for the first time together, since they may import in circles."""
-        found = {start.filename: self.digest(start).influence}
-        importers: dict[str, list[str]] = {}
-        pending = [start]
-        while pending:
-            source = pending.pop()
-            for module in self._imported(source):
-                importers.setdefault(module.filename, []).append(source.filename)
-                if module.filename not in found:
-                    found[module.filename] = self._influences.get(module.filename) or self.digest(module).influence
-                    pending += [module] * (module.filename not in self._influences)
-        changed = dict.fromkeys(found)
-        while changed:
-            filename, _ = changed.popitem()
-            for importer in importers.get(filename, ()):
-                wider = found[importer] | found[filename]
-                if wider != found[importer]:
-                    found[importer], changed[importer] = wider, None
-        self._influences |= found
+        names: dict[str, None] = {}
+        for name in imports:
+            if name.partition(".")[0] not in NEVER_THE_PROJECTS:
+                while name not in names:
+                    names[name] = None
+                    name = name.rpartition(".")[0] if "." in name.lstrip(".") else name
+        return [module for name in names if (module := self.find(name, importer))]

@@ -4,6 +4,7 @@ from __future__ import annotations
 import bisect
 import codecs
 import functools
+import hashlib
 import re
 import tokenize
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from tf_lint.source.problems import Unreadable, Unwritable
 
 # Python ends a line at these only. `str.splitlines` would also break at a form feed.
 LINE_END = re.compile(r"\r\n|\r|\n")
+NOTEBOOK_SUFFIX = ".ipynb"
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,15 @@ class Source:
     @functools.cached_property
     def row_starts(self) -> list[int]:
         return [0, *(match.end() for match in LINE_END.finditer(self.text))]
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.filename, self.text)
+
+    @functools.cached_property
+    def may_be_script(self) -> bool:
+        """Whether it may be started itself, even from within a package."""
+        return "__main__" in self.text or self.filename.endswith(NOTEBOOK_SUFFIX)
 
     def location(self, offset: int) -> Location:
         row = bisect.bisect_right(self.row_starts, offset)
@@ -44,6 +55,10 @@ class Source:
     def newline(self) -> str:
         first = LINE_END.search(self.text)
         return first[0] if first else "\n"
+
+
+def fingerprint(*texts: str) -> str:
+    return hashlib.sha256("\0".join(texts).encode(errors="surrogatepass")).hexdigest()[:32]
 
 
 def decode(data: bytes) -> tuple[str, str]:

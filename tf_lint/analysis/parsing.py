@@ -1,0 +1,57 @@
+"""Parsed modules. The latest are kept, since the files of a project import the same few."""
+from __future__ import annotations
+
+import collections
+
+from tf_lint.analysis.objects import Module
+from tf_lint.analysis.summary import Summary
+from tf_lint.source import limits
+from tf_lint.source.text import Source
+from tf_lint.source.tree import Tree
+
+_KEPT_CHARACTERS = 700_000
+
+
+class _Kept:
+    def __init__(self) -> None:
+        self._by_filename: collections.OrderedDict[str, tuple[Tree, Summary]] = collections.OrderedDict()
+        self._characters = 0
+
+    def get(self, source: Source) -> Module | None:
+        kept = self._by_filename.get(source.filename)
+        if kept is None or kept[0].source != source:
+            return None
+        self._by_filename.move_to_end(source.filename)
+        return Module(*kept)
+
+    def add(self, module: Module) -> Module:
+        source = module.tree.source
+        self._drop(source.filename)
+        self._by_filename[source.filename] = module.tree, module.summary
+        self._characters += len(source.text)
+        while self._characters > _KEPT_CHARACTERS:
+            self._drop(next(iter(self._by_filename)))
+        return module
+
+    def _drop(self, filename: str) -> None:
+        if filename in self._by_filename:
+            self._characters -= len(self._by_filename.pop(filename)[0].source.text)
+
+
+_kept = _Kept()
+
+
+def parse(source: Source, keep: bool) -> Module:
+    module = _kept.get(source)
+    if module is not None:
+        return module
+    tree = Tree(source)
+    module = Module(tree, Summary(tree.module))
+    return _kept.add(module) if keep else module
+
+
+def parse_imported(source: Source) -> Module:
+    """Unlike the checked file, nobody has held it to the limits."""
+    if _kept.get(source) is None:
+        limits.check_limits(source.text)
+    return parse(source, keep=True)

@@ -1,0 +1,101 @@
+"""LibCST's parser, at about twice its usual speed.
+
+Its native code spends four fifths of its time on making Python objects. For each node it imports `libcst`, looks the
+class up there and calls it. So while it runs, `libcst` is a stand-in that makes the same nodes more cheaply.
+"""
+from __future__ import annotations
+
+import dataclasses
+import re
+import sys
+import types
+from collections.abc import Callable
+from typing import Any
+
+import libcst as cst
+from libcst import native  # type: ignore[attr-defined]
+
+from tf_lint.source.problems import InvalidSyntax
+from tf_lint.source.syntax import syntax_error
+from tf_lint.source.text import Source
+
+_REFUSALS = (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError, SyntaxError, ValueError)
+# Valid Python that LibCST rejects, each with a stand-in of the same length.
+_REJECTED = (
+    (re.compile(r"(?m)^([ \t]*)\\(?=\r?$)"), r"\1 "),
+    (re.compile(r"(?m)^([ \t]*)\((\w+)\)(?=[ \t]*:)"), r"\1\2  "),
+)
+# The commonest nodes, whose own validation can find nothing that the parser lets through.
+_ALWAYS_VALID = frozenset("""
+    SimpleWhitespace ParenthesizedWhitespace TrailingWhitespace Newline EmptyLine Comment Name Attribute Dot Comma
+    AssignEqual Arg SimpleString Integer Float Element SimpleStatementLine BinaryOperation Assign AssignTarget Param
+    LeftParen RightParen LeftSquareBracket RightSquareBracket List Subscript SubscriptElement Index Expr IndentedBlock
+""".split())
+
+
+def _maker(kind: Any) -> Callable[..., cst.CSTNode]:
+    """A frozen dataclass sets each field through a call. This fills a twin that is not frozen, and recasts it."""
+    kind.__hash__ = object.__hash__  # LibCST's own does the same in Python, and nodes are the keys of most tables.
+    fields = dataclasses.fields(kind)
+    thawed = {"__slots__": (), "__setattr__": object.__setattr__, "__delattr__": object.__delattr__}
+    scope = {"kind": kind, "new": object.__new__, "twin": type(kind.__name__, (kind,), thawed), "fields": fields}
+    parameters = (f"{field.name}=fields[{index}].default" + "_factory()" * callable(field.default_factory)
+                  for index, field in enumerate(fields))
+    body = ["node = new(twin)", *(f"node.{field.name} = {field.name}" for field in fields), "node.__class__ = kind",
+            *["node._validate()"] * (kind.__name__ not in _ALWAYS_VALID), "return node"]
+    exec(f"def make({', '.join(parameters)}): {'; '.join(body)}", scope)
+    make: Callable[..., cst.CSTNode] = scope["make"]
+    return make
+
+
+class _Spaces(dict[str, cst.SimpleWhitespace]):
+    """They are a third of all nodes, and nobody asks for the position of one, so equal ones are shared."""
+
+    def __missing__(self, value: str) -> cst.SimpleWhitespace:
+        space = cst.SimpleWhitespace(value)
+        return self.setdefault(value, space) if len(value) < 100 else space
+
+
+def _stand_in_for_libcst() -> types.ModuleType:
+    module, spaces = types.ModuleType(cst.__name__), _Spaces()
+
+    def first_use(name: str) -> object:
+        found = getattr(cst, name)
+        is_node = isinstance(found, type) and issubclass(found, cst.CSTNode)
+        return vars(module).setdefault(name, _maker(found) if is_node else found)
+
+    vars(module).update(__getattr__=first_use, SimpleWhitespace=lambda value: spaces[value])
+    return module
+
+
+_STAND_IN = _stand_in_for_libcst()
+# An import from native code calls its caller's `__import__`, ignores the result, and reads `sys.modules`.
+_parse_natively = types.FunctionType((lambda text: native.parse_module(text, None)).__code__, {
+    "native": native, "__builtins__": {"__import__": "".format}})
+
+
+def parse_module(text: str) -> cst.Module:
+    sys.modules[cst.__name__] = _STAND_IN
+    try:
+        module: cst.Module = _parse_natively(text)
+        return module
+    finally:
+        sys.modules[cst.__name__] = cst
+
+
+def parse(source: Source) -> tuple[str, cst.Module]:
+    """With the text that was parsed, in which every character has its place in the source. Raises InvalidSyntax."""
+    text = re.sub(r"\r(?!\n)", "\n", source.text)
+    try:
+        return text, parse_module(text)
+    except _REFUSALS as error:
+        cause = str(getattr(error, "message", error))
+    problem = syntax_error(source)
+    if problem is not None:
+        raise problem
+    for pattern, stand_in in _REJECTED:
+        text = pattern.sub(stand_in, text)
+    try:
+        return text, parse_module(text)
+    except _REFUSALS:
+        raise InvalidSyntax(f"Python accepts this file, but LibCST cannot parse it: {cause}") from None
