@@ -4,12 +4,12 @@
   description: Find the crashes in TensorFlow code.
   entry: tf-lint check
   language: python
-  types_or: [python]
+  types_or: [python, jupyter]
   require_serial: true
 - id: tf-lint-fix
   name: tf-lint (fix)
   description: Find the crashes in TensorFlow code, and apply the safe fixes.
   entry: tf-lint check --fix
   language: python
-  types_or: [python]
+  types_or: [python, jupyter]
   require_serial: true

@@ -34,7 +34,7 @@ def project(tmp_path, monkeypatch):
     """An empty repository as the working directory. `project(name, content)` writes a file in it."""
     (tmp_path / ".git").mkdir()
     monkeypatch.chdir(tmp_path)
-    for variable in ("VIRTUAL_ENV", "CONDA_PREFIX"):
+    for variable in ("VIRTUAL_ENV", "CONDA_PREFIX", "TF_LINT_CACHE_DIR"):
         monkeypatch.delenv(variable, raising=False)
 
     def write(name, content):

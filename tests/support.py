@@ -1,4 +1,5 @@
 """What several test files share."""
+import json
 import re
 import subprocess
 import sys
@@ -58,6 +59,24 @@ def migrated(source, origin, target="2.22"):
         path.write_text(source, encoding="utf-8")
         report = Migrator([path], Release.parse(origin), Release.parse(target)).run()
     return report.contents[str(path)][1].decode() if report.contents else source, report
+
+
+def notebook(*cells, indent=1, as_string=False, metadata=None, **options):
+    """Its JSON as Jupyter writes it. A cell that starts with `md:` is Markdown."""
+    def cell_of(number, text):
+        source = text.removeprefix("md:")
+        kind = {"cell_type": "markdown"} if source != text else {
+            "cell_type": "code", "execution_count": None, "outputs": []}
+        return {**kind, "id": f"cell-{number}", "metadata": {},
+                "source": source if as_string else re.findall(r"[^\n]*\n|[^\n]+", source)}
+
+    content = {"cells": [cell_of(*one) for one in enumerate(cells)], "metadata": metadata or {}, "nbformat": 4,
+               "nbformat_minor": 5}
+    return json.dumps(content, indent=indent, **{"ensure_ascii": False, **options}) + "\n"
+
+
+def cells_of(path):
+    return ["".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"]]
 
 
 def run_module(module, *arguments, **options):

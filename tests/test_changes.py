@@ -43,7 +43,7 @@ def test_each_rewrite_names_parameters_that_its_function_takes():
 
 
 def test_each_helper_is_used_and_compiles():
-    used = {rewrite.helper for _, rewrite in WRITTEN} | {"assign_value", MENDS_TF_SLIM} | {
+    used = {rewrite.helper for _, rewrite in WRITTEN} | {"assign_value", "with_its_folder", MENDS_TF_SLIM} | {
         rewrite.helper for by_class in members.REWRITES.values() for rewrite in by_class.values()}
     assert used - {""} == set(helpers())
     for name, text in helpers().items():

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import FIXABLE, FIXED, FIXTURES, ROOT, UNEVEN, run_module
+from tests.support import FIXABLE, FIXED, FIXTURES, ROOT, UNEVEN, cells_of, notebook, run_module
 
 
 def git(*arguments, cwd=None):
@@ -69,12 +69,14 @@ def test_pre_commit(project, repository, tmp_path_factory):
     path = project("a.py", FIXABLE)
     project("skipped.py", UNEVEN)
     project("setup.cfg", "[tf-lint]\nexclude = skipped.py\n")
+    book = project("b.ipynb", notebook("md:Title", FIXABLE))
     git("add", ".")
     environment = {**os.environ, "PRE_COMMIT_HOME": str(tmp_path_factory.mktemp("pre-commit"))}
     run = run_module("pre_commit", "try-repo", repository, "--all-files", env=environment)
     checking, _, fixing = run.stdout.partition("tf-lint (fix)..")
     assert "a.py:2:10: TFL101" in checking and "files were modified by this hook" in fixing, run.stdout
     assert "TFL301" not in run.stdout and path.read_text() == FIXED
+    assert "b.ipynb:cell 2:2:10: TFL101" in checking and cells_of(book)[1] == FIXED
 
 
 @pytest.mark.parametrize("way", ["wheel", "git"])
@@ -90,4 +92,6 @@ def test_install(project, repository, tmp_path, way):
     project("a.py", UNEVEN)
     for command in ([scripts / "tf-lint", "check"], [scripts / "flake8", "a.py"]):
         assert subprocess.run(command, capture_output=True, text=True).stdout.startswith("a.py:2:1: TFL301")
+    server = subprocess.run([scripts / "tf-lint", "server"], capture_output=True, text=True)
+    assert server.returncode == 2 and "its `server` extra" in server.stderr
     assert "tensorflow" not in subprocess.run([scripts / "pip", "list"], capture_output=True, text=True).stdout

@@ -73,6 +73,11 @@ def test_every_release_is_surveyed():
     assert [edition.release for edition in surveys.editions()] == [one for one in PUBLISHED if one >= Release(1, 15)]
 
 
+def test_keras_is_surveyed_in_every_release():
+    tables = [table_for(edition.release) for edition in surveys.editions()]
+    assert [table.release for table in tables if table.kind(table.resolve("tf.keras.layers.Dense")) != "class"] == []
+
+
 @pytest.mark.parametrize("table", TABLES)
 def test_what_the_table_lacks_is_really_missing(tensorflow, table):
     lacking = sorted({f"{owner}.{member}" for owner in names_in(table, "module", "class")

@@ -12,7 +12,7 @@ from tf_lint import engine
 from tf_lint.project.config import Config, read_release
 from tf_lint.project.loader import ProjectLoader
 from tf_lint.project.resolver import Resolver
-from tf_lint.source.text import Source
+from tf_lint.source.text import Source, printable
 
 
 class FixCommand(CodemodCommand):
@@ -42,7 +42,7 @@ class FixCommand(CodemodCommand):
             Source(engine.guarded(lambda: tree.code), str(path)), resolver.settings_for(path), ProjectLoader()
         )
         for finding in result.findings:
-            self.warn(f"{finding.location.row}:{finding.location.column}: {finding.code} {finding.message}")
+            self.warn(printable(f"{finding.location.row}:{finding.location.column}: {finding.code} {finding.message}"))
         if not result.fixed:
             return tree
         return engine.guarded(lambda: cst.parse_module(result.source)).with_changes(encoding=tree.encoding)

@@ -4,8 +4,9 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from tf_lint.api.releases import Release
 from tf_lint.findings import Finding, Location
 from tf_lint.fixes.splicing import splice
 from tf_lint.rules.catalog import rule_for
@@ -17,6 +18,10 @@ from tf_lint.source.prefilter import may_use_tensorflow
 from tf_lint.source.problems import InternalError, OverLimit, SourceProblem
 from tf_lint.source.syntax import may_be_newer_syntax, syntax_error
 from tf_lint.source.text import Source
+
+if TYPE_CHECKING:
+    from tf_lint.analysis.facts import Facts
+    from tf_lint.analysis.shapes import Sighting
 
 T = TypeVar("T")
 
@@ -71,16 +76,34 @@ def fix(source: Source, settings: Settings, loader: ModuleLoader | None = None, 
 
 def shapes(source: Source, settings: Settings, loader: ModuleLoader | None = None) -> dict[int, list[str]]:
     """What to say beside each row. Raises SourceProblem."""
-    from tf_lint.analysis.driver import analyse
     from tf_lint.analysis.shapes import remarks
+
+    return _observed(source, settings, loader, remarks)
+
+
+def sightings(source: Source, settings: Settings, loader: ModuleLoader | None = None) -> list[Sighting]:
+    """What is known of each name. Raises SourceProblem."""
+    from tf_lint.analysis import shapes
+
+    return _observed(source, settings, loader, shapes.sightings) if is_worth_analysing(source, loader) else []
+
+
+def _observed(source: Source, settings: Settings, loader: ModuleLoader | None, read: Callable[[Facts], T]) -> T:
+    from tf_lint.analysis.driver import analyse
     from tf_lint.api.table import table_for
 
-    def work() -> dict[int, list[str]]:
-        facts = analyse(source, table_for(settings.target), loader, observe=True, keras=settings.keras_version)
-        return remarks(facts, facts.tree)
+    def work() -> T:
+        with limits.sparing_the_collector():
+            return read(analyse(source, table_for(settings.target), loader, observe=True, keras=settings.keras_version))
 
     limits.check_limits(source.text)
     return guarded(work)
+
+
+@functools.cache
+def load_for(target: Release) -> None:
+    """Load now what the first analysis would, so that processes which are forked later share it."""
+    check(Source("import tensorflow", ""), Settings(str(target)))
 
 
 def is_applied(finding: Finding, settings: Settings) -> bool:

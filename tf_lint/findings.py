@@ -26,6 +26,7 @@ class Edit:
     location: Location
     end_location: Location
     content: str
+    cell: int | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Related:
     filename: str
     location: Location
     message: str
+    cell: int | None = None
 
 
 @dataclass(frozen=True)
@@ -60,11 +62,13 @@ class Finding:
     fix: Fix | None = None
     line: str = ""
     """The text of the row where the finding starts."""
+    cell: int | None = None
+    """In a notebook, counted from 1 over all cells. Rows then count within it."""
 
     @property
     def severity(self) -> Severity:
         return severity_of(self.code)
 
     @property
-    def sort_key(self) -> tuple[str, Location, str]:
-        return self.filename, self.location, self.code
+    def sort_key(self) -> tuple[str, int, Location, str]:
+        return self.filename, self.cell or 0, self.location, self.code

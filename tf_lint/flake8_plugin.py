@@ -15,7 +15,7 @@ from tf_lint.project.resolver import Resolver
 from tf_lint.rules.catalog import rule_for
 from tf_lint.settings import SettingsError
 from tf_lint.source.problems import Unreadable
-from tf_lint.source.text import Source
+from tf_lint.source.text import Source, printable
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -50,14 +50,18 @@ class Plugin:
         resolver = self.resolver or Resolver(Config(Path.cwd()))
         path = Path(os.path.abspath(self.source.filename))
         try:
-            settings = None if resolver.excludes(path) else resolver.settings_for(path)
+            if resolver.excludes(path):
+                return
+            settings, baseline = resolver.settings_for(path), resolver.baseline_for(path)
         except SettingsError as error:  # An exception would lose the results of the whole run.
-            yield 1, 0, f"{rule_for(Unreadable).code} cannot read the settings for this file: {error}", type(self)
+            text = f"{rule_for(Unreadable).code} cannot read the settings for this file: {error}"
+            yield 1, 0, printable(text), type(self)
             return
         # flake8 applies `# noqa` itself, unless it is told not to.
-        for finding in engine.check(self.source, settings, self.loader, noqa=False) if settings else ():
+        findings = engine.check(self.source, settings, self.loader, noqa=False)
+        for finding in baseline.new_among(findings, path) if baseline else findings:
             # flake8 has no related places, and without this one the message would make no sense.
             where = "".join(f" (in {os.path.basename(place.filename)}, line {place.location.row})"
                             for place in finding.related[:1] if place.filename != finding.filename)
             text = f"{finding.code} {finding.message}{where}"
-            yield finding.location.row, finding.location.column - 1, text, type(self)
+            yield finding.location.row, finding.location.column - 1, printable(text), type(self)

@@ -9,7 +9,7 @@ import libcst as cst
 
 from tf_lint.analysis.attributes import find_in, keras_base
 from tf_lint.analysis.evaluator import Evaluator
-from tf_lint.analysis.facts import Assignment, Facts, Fault, Loss, Visit
+from tf_lint.analysis.facts import Facts, Fault, Loss, Observation, Visit
 from tf_lint.analysis.functions import call_function, run_frame
 from tf_lint.analysis.machine import Caution, Event, Frame, Suspicion
 from tf_lint.analysis.objects import Class, Function, Instance, Module, Scope
@@ -180,7 +180,7 @@ class ModuleVisitor(cst.CSTVisitor):
         facts = Facts(self.m.module.tree, self.m.table, self.m.migration.exported if self.m.migration else frozenset(),
                       [module.tree for module in self.m.imported.values() if isinstance(module, Module)])
         visits: list[tuple[bool, Visit]] = []
-        assigned: set[cst.CSTNode] = set()
+        observed: set[cst.CSTNode] = set()
         for run in self.runs:
             if run.function is not None and run.function.node in self.m.excused:
                 continue
@@ -193,9 +193,9 @@ class ModuleVisitor(cst.CSTVisitor):
                     facts.faults.append(event)
                 elif isinstance(event, Visit):
                     visits.append((extra, event))
-                elif isinstance(event, Assignment) and not (extra and event.target in assigned):
-                    facts.assignments.append(event)
-                    assigned.update(() if extra else [event.target])
+                elif isinstance(event, Observation) and not (extra and event.node in observed):
+                    facts.observations.append(event)
+                    observed.update(() if extra else [event.node])
                 elif isinstance(event, Loss) and not extra:
                     facts.losses.append(event)
         if self.m.observe:
@@ -214,7 +214,7 @@ class ModuleVisitor(cst.CSTVisitor):
 
 def analyse(source: Source, table: Table, loader: ModuleLoader | None = None, observe: bool = False,
             keras: int | None = None, migration: Migration | None = None) -> Facts:
-    """With `observe`, the facts include the value of each assignment. `keras` is the setting of that name."""
+    """With `observe`, the facts include the values of names and calls. `keras` is the setting of that name."""
     facts = _facts(source, table, loader, observe, keras, migration)
 
     @functools.cache

@@ -191,7 +191,8 @@ def attribute(m: Machine, node: cst.Attribute, called_by: cst.Call | None = None
         return attempt(m, visit, get_attribute, value, name)
     if type(value) is Opaque:  # The commonest case by far, and one that cannot fail.
         return value.attribute(name)
-    return attempt(m, Visit(node, called_by), get_attribute, value, name)
+    value = attempt(m, Visit(node, called_by), get_attribute, value, name)
+    return observing.note(m, node, value) if m.observe and called_by is None else value
 
 
 @handles(EXPRESSIONS, cst.Subscript)

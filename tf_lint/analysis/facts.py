@@ -1,6 +1,7 @@
 """What the analysis hands to the rules. Loads without LibCST."""
 from __future__ import annotations
 
+import enum
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
@@ -48,9 +49,15 @@ class Fault:
     """Where it raises in another module, and then the calls there that lead to it."""
 
 
-class Assignment(NamedTuple):
-    target: cst.CSTNode
-    value: Value
+class Role(enum.Enum):
+    TARGET = enum.auto()
+    PARAMETER = enum.auto()
+    USE = enum.auto()
+
+
+class Observation(NamedTuple):
+    node: cst.CSTNode
+    role: Role
     description: str
     """The value as it was then. Empty if it has nothing to do with tensors."""
 
@@ -76,4 +83,4 @@ class Facts:
     library_calls: dict[cst.CSTNode, str] = field(default_factory=dict)
     """When observing, each call of a library's function or class, with its name in the tables."""
     losses: list[Loss] = field(default_factory=list)
-    assignments: list[Assignment] = field(default_factory=list)
+    observations: list[Observation] = field(default_factory=list)

@@ -5,9 +5,11 @@ import contextlib
 
 import libcst as cst
 
+from tf_lint.analysis.facts import Role
 from tf_lint.analysis.machine import EXPRESSIONS, Frame, Machine, Yield, handles
 from tf_lint.analysis.modules import worth_resolving
 from tf_lint.analysis.objects import Function, Instance, Scope
+from tf_lint.analysis.observing import note
 from tf_lint.analysis.staging import compare_returns
 from tf_lint.values.base import NO_RETURN, UNKNOWN, Const, Opaque, Typed, Unknown, Unsure, Value
 from tf_lint.values.callables import Arguments
@@ -98,6 +100,8 @@ def run_frame(m: Machine, frame: Frame, function: Function) -> Value:
     frame.scope.slots.update(frame.arguments)
     before = m.frame, m.visit, m.caution, m.autograph
     m.frame = frame
+    for parameter in summary.parameters if m.observe else ():
+        note(m, parameter.name, frame.arguments.get(parameter.name.value, UNKNOWN), Role.PARAMETER)
     if summary.is_generator or summary.has_loop_else:
         m.autograph = None
     events = len(m.log)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import libcst as cst
 
-from tf_lint.analysis.facts import Assignment, Fault, Loss, OperandPath, Visit
+from tf_lint.analysis.facts import Fault, Loss, Observation, OperandPath, Visit
 from tf_lint.analysis.objects import Function, Module, Scope
 from tf_lint.analysis.summary import last_name
 from tf_lint.api.table import Table
@@ -74,7 +74,7 @@ class Suspicion(NamedTuple):
     fault: Fault
 
 
-Event = Fault | Visit | Yield | Suspicion | Assignment | Loss
+Event = Fault | Visit | Yield | Suspicion | Observation | Loss
 
 
 @dataclass

@@ -1,16 +1,16 @@
-"""What is recorded only for `tf-lint shapes`."""
+"""What is recorded only to be shown: by `tf-lint shapes`, and by the language server."""
 from __future__ import annotations
 
 from collections.abc import Callable
 
 import libcst as cst
 
-from tf_lint.analysis.facts import Loss
+from tf_lint.analysis.facts import Loss, Observation, Role
 from tf_lint.analysis.machine import Machine
 from tf_lint.analysis.objects import Function
 from tf_lint.analysis.summary import dotted_name, last_name
 from tf_lint.models.keras.networks import Network
-from tf_lint.values.base import Unknown, Unsure, Value
+from tf_lint.values.base import Typed, Unknown, Unsure, Value
 from tf_lint.values.callables import Arguments, Method, Symbol, Wrapper
 from tf_lint.values.containers import Seq, require_small
 from tf_lint.values.datasets import Dataset
@@ -19,6 +19,8 @@ from tf_lint.values.tensors import Shaped, Tensor, TensorShape
 
 
 def _has_tensors(value: Value, known: bool = False) -> bool:
+    if isinstance(value, (Unknown, Typed, Symbol)):
+        return False
     try:
         require_small(value)
     except Unsure:
@@ -29,8 +31,14 @@ def _has_tensors(value: Value, known: bool = False) -> bool:
     )
 
 
-def description(value: Value) -> str:
-    if isinstance(value, Network) and isinstance(value.slots.get("outputs"), (Tensor, Seq)):
+def note(m: Machine, node: cst.CSTNode, value: Value, role: Role = Role.USE) -> Value:
+    if m.frame.scope.module is m.module:
+        m.record(Observation(node, role, _description(value)))
+    return value
+
+
+def _description(value: Value) -> str:
+    if isinstance(value, Network) and "inputs" in value.slots and isinstance(value.slots.get("outputs"), (Tensor, Seq)):
         return f"a model from {value.slots['inputs'].describe()} to {value.slots['outputs'].describe()}"
     return value.describe() if _has_tensors(value) else ""
 
@@ -53,4 +61,4 @@ def watch_call(m: Machine, node: cst.Call, callee: Value, arguments: Arguments, 
                 node, f"lost: {name} " + ("gives a shape that tf-lint cannot work out" if modelled else "has no model")
             )
         )
-    return result
+    return note(m, node, result)

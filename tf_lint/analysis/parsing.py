@@ -16,8 +16,12 @@ class _Kept:
     def __init__(self) -> None:
         self._by_filename: collections.OrderedDict[str, tuple[Tree, Summary]] = collections.OrderedDict()
         self._characters = 0
+        self.latest: tuple[Tree, Summary] | None = None
+        """The checked file's, whatever its size. An editor asks several things of one text."""
 
     def get(self, source: Source) -> Module | None:
+        if self.latest is not None and self.latest[0].source == source:
+            return Module(*self.latest)
         kept = self._by_filename.get(source.filename)
         if kept is None or kept[0].source != source:
             return None
@@ -45,9 +49,14 @@ def parse(source: Source, keep: bool) -> Module:
     module = _kept.get(source)
     if module is not None:
         return module
+    if not keep:
+        _kept.latest = None
     tree = Tree(source)
     module = Module(tree, Summary(tree.module))
-    return _kept.add(module) if keep else module
+    if keep:
+        return _kept.add(module)
+    _kept.latest = tree, module.summary
+    return module
 
 
 def parse_imported(source: Source) -> Module:

@@ -1,27 +1,59 @@
-"""What the analysis learnt of each row's tensors, and where it lost track of them."""
+"""What the analysis learnt of the tensors, and where it lost track of them."""
 from __future__ import annotations
 
-from tf_lint.analysis.facts import Facts, Loss
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import libcst as cst
+
+from tf_lint.analysis.facts import Facts, Loss, Observation, Role
+from tf_lint.findings import Location
 from tf_lint.source.tree import Tree
 
 _MOST_VALUES = 3
 
 
-def remarks(facts: Facts, tree: Tree) -> dict[int, list[str]]:
+class Sighting(NamedTuple):
+    """A word of the source, with the values that it stands for."""
+
+    start: Location
+    end: Location
+    text: str
+    is_bound: bool
+    """Whether it gets them here, as a target or a parameter does."""
+
+
+def _values(observations: Iterable[Observation], tree: Tree) -> dict[tuple[cst.CSTNode, Role], str]:
+    seen: dict[tuple[cst.CSTNode, Role], dict[str, None]] = {}
+    for node, role, description in observations:
+        if description and node in tree:
+            seen.setdefault((node, role), {})[description] = None
+    return {key: " | ".join([*list(texts)[:_MOST_VALUES], *["..."] * (len(texts) > _MOST_VALUES)])
+            for key, texts in seen.items()}
+
+
+def remarks(facts: Facts) -> dict[int, list[str]]:
     """For each row that has any, the values that it assigns, then the faults and losses in it."""
-    values: dict[tuple[int, int, str], dict[str, None]] = {}
-    for assignment in facts.assignments:
-        if assignment.description and assignment.target in tree:
-            start = tree.span(assignment.target).start
-            key = tree.source.location(start).row, start, " ".join(tree.text(assignment.target).split())
-            values.setdefault(key, {})[assignment.description] = None
-    rows: dict[int, list[str]] = {}
-    for (row, _, name), seen in sorted(values.items()):
-        shown = [*list(seen)[:_MOST_VALUES], *["..."] * (len(seen) > _MOST_VALUES)]
-        rows.setdefault(row, []).append(f"{name}: {' | '.join(shown)}")
+    tree, rows = facts.tree, dict[int, list[str]]()
+    values = _values((one for one in facts.observations if one.role is Role.TARGET), tree)
+    for (node, _), text in sorted(values.items(), key=lambda item: tree.span(item[0][0])):
+        rows.setdefault(tree.source.location(tree.span(node).start).row, []).append(
+            f"{' '.join(tree.text(node).split())}: {text}")
     notes = [*(Loss(fault.visit.node, "fails: " + fault.violation.message) for fault in facts.faults
                if fault.violation.raises and not fault.violation.concerns_api), *facts.losses]
     for node, text in dict.fromkeys(notes):
         if node in tree:
             rows.setdefault(tree.source.location(tree.span(node).start).row, []).append(text)
     return rows
+
+
+def sightings(facts: Facts) -> list[Sighting]:
+    """The name of a called function stands for the result."""
+    tree, found = facts.tree, []
+    for (node, role), text in _values(facts.observations, tree).items():
+        word = node.func if isinstance(node, cst.Call) else node
+        word = word.attr if isinstance(word, cst.Attribute) else word
+        if isinstance(word, cst.Name):
+            start, end = map(tree.source.location, tree.span(word))
+            found.append(Sighting(start, end, "returns " * isinstance(node, cst.Call) + text, role is not Role.USE))
+    return sorted(found)

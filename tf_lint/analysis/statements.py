@@ -8,7 +8,7 @@ import libcst as cst
 from tf_lint.analysis import flow, observing
 from tf_lint.analysis.attributes import WATCHED_MEMBERS, set_attribute
 from tf_lint.analysis.expressions import attempt, index_of, item_of
-from tf_lint.analysis.facts import Assignment, Visit
+from tf_lint.analysis.facts import Role, Visit
 from tf_lint.analysis.functions import leave
 from tf_lint.analysis.imports import borrowed, import_module, star_names
 from tf_lint.analysis.libraries import library_member, quietly
@@ -65,7 +65,7 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
                 values.items, tuple) else UNKNOWN)
         return
     if m.observe:
-        m.record(Assignment(target, value, observing.description(value)))
+        observing.note(m, target, value, Role.TARGET)
     if type(target) is cst.Name:
         bind(m, target.value, value, target)
     elif type(target) is cst.Attribute:

@@ -11,6 +11,7 @@ from tf_lint.analysis.libraries import missing
 from tf_lint.analysis.machine import EXPRESSIONS, Machine, handles
 from tf_lint.analysis.modules import Deferred, resolve
 from tf_lint.analysis.objects import BUILTIN_NAMES, ClassScope, Refused, Scope
+from tf_lint.analysis.observing import note
 from tf_lint.analysis.rebinding import note_rebinding
 from tf_lint.models.violations import Note
 from tf_lint.values.base import NO_RETURN, UNKNOWN, Const, Opaque, Value
@@ -31,7 +32,9 @@ def read(m: Machine, node: cst.Name, called_by: cst.Call | None = None) -> Value
     while True:
         value: Value | None = scope.slots.get(name)
         if value is not None:
-            return _read_kind(m, value, node, called_by) if type(value) in _NEED_MORE else value
+            if type(value) in _NEED_MORE:
+                value = _read_kind(m, value, node, called_by)
+            return note(m, node, value) if m.observe and called_by is None else value
         if scope.parent is None:
             return _unbound(m, scope, node)
         if name in scope.summary.bound and type(scope) is not ClassScope:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from tf_lint.api import history, surveys
 from tf_lint.api.changes import contrib, names
 from tf_lint.api.changes.helpers import helpers
-from tf_lint.api.releases import FIRST_WITH_KERAS_3, NEWEST
+from tf_lint.api.releases import FIRST_WITH_KERAS_3, NEWEST, Release
 from tf_lint.api.rewrite import NAME_IN_TEMPLATE, Rewrite
 from tf_lint.api.surveys import UNSURVEYED
 from tf_lint.api.table import Keras, Table, table_for
@@ -171,4 +171,6 @@ def importable(table: Table, path: str) -> bool:
     lazy = path.startswith(f"{_V1}.app.flags") or path.startswith(f"{_V1}.keras") and table.keras is Keras.BUNDLED and (
         table.release >= FIRST_WITH_KERAS_3)
     shadowed = module.startswith(("tf.distribute", "tf.lite"))  # By folders of these names.
+    lazy |= module.startswith(f"{_V1}.layers") and Release(2, 6) <= table.release < Release(2, 15)
+    lazy |= table.release < Release(2, 2) and module != "tf" and not module.startswith(("tf.keras", "tf.compat"))
     return not lazy and not shadowed and table.kind(table.resolve(module) or "") == "module"

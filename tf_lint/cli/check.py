@@ -2,23 +2,24 @@
 from __future__ import annotations
 
 import argparse
-import functools
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TextIO
 
 from tf_lint.cli import formats
 from tf_lint.cli.options import absolute, resolver_for
-from tf_lint.cli.terminal import counted, say, with_progress
+from tf_lint.cli.terminal import counted, say, short_path, with_progress
 from tf_lint.engine import is_applied
 from tf_lint.findings import Finding
+from tf_lint.project.baseline import Baseline
+from tf_lint.project.batch import results_of
+from tf_lint.project.cache import Cache, cache_folder
 from tf_lint.project.discovery import discover
-from tf_lint.project.jobs import Action, Job, Result, failed
-from tf_lint.project.jobs import run as run_job
-from tf_lint.project.loader import ProjectLoader
+from tf_lint.project.jobs import Action, Job, Result
 from tf_lint.project.resolver import Resolver
-from tf_lint.project.workers import available_cores, run_all
+from tf_lint.project.workers import available_cores
 from tf_lint.settings import SettingsError
 
 
@@ -27,30 +28,37 @@ def run(options: argparse.Namespace) -> int:
     piped = "-" in options.paths or options.stdin_filename is not None
     if piped and set(options.paths) - {"-"}:
         raise SettingsError("give either standard input or paths, not both")
+    if options.write_baseline and (piped or options.diff or options.no_baseline):
+        raise SettingsError("--write-baseline does not go with standard input, --diff or --no-baseline")
     missing = [] if piped else [path for path in options.paths if not os.path.lexists(path)]
     for path in missing:
         say(f"tf-lint: error: {path}: no such file or folder")
     data = sys.stdin.buffer.read() if piped else None
     jobs = _jobs(options, resolver, data, missing)
-    stream = run_all(
-        jobs, options.jobs or available_cores(), functools.partial(run_job, loader=ProjectLoader()), failed
-    )
+    baselines = _baselines(jobs, resolver, options)
+    cache = None if options.no_cache or piped else Cache(
+        cache_folder(options.cache_dir, resolver.config_for(Path.cwd()).root))
+    stream = results_of(jobs, options.jobs or available_cores(), cache)
     results = sorted(stream if options.quiet else with_progress(stream, len(jobs)), key=lambda result: result.job.path)
-    findings = sorted((finding for result in results for finding in result.findings), key=lambda one: one.sort_key)
+    notes = list((_write_baselines if options.write_baseline else _apply_baselines)(results, baselines))
 
+    summary = list(_summary(results, notes, options))
     if options.diff:
-        findings = [finding for finding in findings if finding.code.startswith("TFL0")]
+        for result in results:
+            result.findings = [finding for finding in result.findings if finding.code.startswith("TFL0")]
+    found = any(result.findings for result in results)
+    if options.diff:
         formats.print_diffs((str(result.job.path), *result.change) for result in results if result.change)
-        _print(findings, options, sys.stderr if findings else None)
+        _print(results, options, sys.stderr if found else None)
     elif data is not None and options.fix:
         sys.stdout.buffer.write(results[0].change[1] if results and results[0].change else data)
-        _print(findings, options, sys.stderr)
+        _print(results, options, sys.stderr)
     else:
-        _print(findings, options, sys.stdout)
+        _print(results, options, sys.stdout)
     if not options.quiet:
-        for line in _summary(results, resolver, options):
+        for line in summary:
             say(line)
-    unsettled = findings or options.diff and any(result.change for result in results)
+    unsettled = found or options.diff and any(result.change for result in results)
     return 2 if missing else int(bool(unsettled) and not options.exit_zero)
 
 
@@ -61,36 +69,77 @@ def _jobs(options: argparse.Namespace, resolver: Resolver, data: bytes | None, m
         paths = discover((absolute(path) for path in options.paths or ["."] if path not in missing), resolver)
     else:
         paths = [path for path in [absolute(options.stdin_filename or "-")] if not resolver.excludes(path)]
-    return [Job(path, resolver.settings_for(path), action, data) for path in paths]
+    return [Job(path, resolver.settings_for(path), resolver.target_for(path.parent), action, data) for path in paths]
 
 
-def _print(findings: Sequence[Finding], options: argparse.Namespace, stream: TextIO | None) -> None:
-    if stream is not None:
-        stream.write(formats.statistics(findings, options.output_format) if options.statistics else
-                     formats.FORMATS[options.output_format](findings))
-        stream.flush()
+def _baselines(jobs: Sequence[Job], resolver: Resolver, options: argparse.Namespace) -> dict[Path, Baseline]:
+    """That of each file which has one. They are read before any work is done."""
+    if options.no_baseline:
+        return {}
+    found = {job.path: resolver.baseline_for(job.path, may_be_new=options.write_baseline) for job in jobs}
+    if options.write_baseline and not all(found.values()):
+        raise SettingsError("--write-baseline needs a file: give --baseline FILE, or the setting `baseline`")
+    return {path: baseline for path, baseline in found.items() if baseline is not None}
 
 
-def _summary(results: Sequence[Result], resolver: Resolver, options: argparse.Namespace) -> Iterator[str]:
+def _apply_baselines(results: Sequence[Result], baselines: dict[Path, Baseline]) -> Iterator[str]:
+    hidden = held = 0
+    for result in results:
+        baseline, count = baselines.get(result.job.path), len(result.findings)
+        if baseline is not None:
+            result.findings = baseline.new_among(result.findings, result.job.path)
+            hidden += count - len(result.findings)
+            held += baseline.count_for(result.job.path, result.job.settings)
+    if hidden:
+        yield f"The baseline hides {counted(hidden, 'finding')}."
+    if held > hidden:
+        yield f"The baseline holds {counted(held - hidden, 'finding')} that the code no longer has: " + (
+            "--write-baseline drops them.")
+
+
+def _write_baselines(results: Sequence[Result], baselines: dict[Path, Baseline]) -> Iterator[str]:
+    counts = dict.fromkeys(baselines.values(), 0)
+    for result in results:
+        baseline = baselines[result.job.path]
+        baseline.accept(result.findings, result.job.path, result.job.settings)
+        counts[baseline] += len(result.findings)
+        result.findings = []
+    for baseline, count in counts.items():
+        baseline.write()
+        yield f"Wrote {counted(count, 'finding')} to {short_path(str(baseline.path))}."
+
+
+def _print(results: Sequence[Result], options: argparse.Namespace, stream: TextIO | None) -> None:
+    if stream is None:
+        return
+    knows_cells = options.statistics or options.output_format not in formats.WITHOUT_CELLS
+    findings: list[Finding] = []
+    for result in results:
+        ordered = sorted(result.findings, key=lambda finding: finding.sort_key)
+        findings += ordered if knows_cells else result.without_cells(ordered)
+    findings.sort(key=lambda finding: finding.filename)
+    stream.write(formats.statistics(findings, options.output_format) if options.statistics else
+                 formats.FORMATS[options.output_format](findings))
+    stream.flush()
+
+
+def _summary(results: Sequence[Result], notes: Sequence[str], options: argparse.Namespace) -> Iterator[str]:
     if not results:
         yield "No Python files to check."
         return
-    targets = sorted({resolver.target_for(result.job.path.parent) for result in results})
+    targets = sorted({result.job.target for result in results})
     yield f"Checked {counted(len(results), 'file')} for TensorFlow " + " and ".join(
         f"{target.version} ({target.reason})" for target in targets) + "."
     fixed = sum(len(result.fixed) for result in results)
     if fixed:
         yield f"{'Would fix' if options.diff else 'Fixed'} {counted(fixed, 'finding')}."
+    yield from notes
     left = [(finding, result.job.settings) for result in results for finding in result.findings]
     errors = sum(finding.severity == "error" for finding, _ in left)
-    tally = f"{counted(errors, 'error')} and {counted(len(left) - errors, 'warning')}"
-    yield (
-        f"{'Left' if fixed else 'Found'} {tally}."
-        if left
-        else "Nothing left to report."
-        if fixed
-        else "Nothing to report."
-    )
+    if left:
+        yield f"{'Left' if fixed else 'Found'} {counted(errors, 'error')} and {counted(len(left) - errors, 'warning')}."
+    elif not options.write_baseline:
+        yield "Nothing left to report." if fixed or notes else "Nothing to report."
     fixable = sum(is_applied(*entry) for entry in left)
     unsafe = sum(finding.fix is not None for finding, _ in left) - fixable
     if fixable and not options.fix:

@@ -7,19 +7,18 @@ import json
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 
-from tf_lint.cli.terminal import printable, short_path
-from tf_lint.findings import Finding, Location
+from tf_lint.cli.sarif import as_sarif
+from tf_lint.cli.terminal import place_of, short_path
+from tf_lint.findings import Finding
+from tf_lint.source.text import printable
 
 _WIDEST_LINE = 200
 
 
-def _place(filename: str, location: Location) -> str:
-    return f"{short_path(filename)}:{location.row}:{location.column}"
-
-
 def _headline(finding: Finding) -> str:
-    return printable(f"{_place(finding.filename, finding.location)}: {finding.code} {finding.message}")
+    return printable(f"{place_of(finding)}: {finding.code} {finding.message}")
 
 
 def concise(findings: Sequence[Finding]) -> str:
@@ -39,12 +38,15 @@ def _paragraph(finding: Finding) -> Iterator[str]:
         yield f"{margin} |"
         yield f"{number} | {before}{marked}{after}"
         yield f"{margin} | {' ' * _width(before)}{'^' * max(_width(marked), 1)}"
-    notes = [f"{_place(place.filename, place.location)}: {place.message}" for place in finding.related]
+    yield from (printable(f"{margin} = {note}") for note in _notes(finding))
+
+
+def _notes(finding: Finding) -> Iterator[str]:
+    yield from (f"{place_of(place)}: {place.message}" for place in finding.related)
     if finding.help:
-        notes.append(f"help: {finding.help}")
+        yield f"help: {finding.help}"
     if finding.fix:
-        notes.append(f"{'unsafe ' * (finding.fix.applicability == 'unsafe')}fix: {finding.fix.message}")
-    yield from (printable(f"{margin} = {note}") for note in notes)
+        yield f"{'unsafe ' * (finding.fix.applicability == 'unsafe')}fix: {finding.fix.message}"
 
 
 def _excerpt(finding: Finding) -> list[str]:
@@ -72,18 +74,42 @@ def _record(finding: Finding) -> dict[str, object]:
     fix = finding.fix
     return {
         "code": finding.code, "name": finding.name, "severity": finding.severity, "message": finding.message,
-        "help": finding.help or None, "filename": finding.filename, "cell": None,
+        "help": finding.help or None, "filename": finding.filename, "cell": finding.cell,
         "location": finding.location._asdict(), "end_location": finding.end_location._asdict(),
-        "related": [{"filename": place.filename, "cell": None, "location": place.location._asdict(),
+        "related": [{"filename": place.filename, "cell": place.cell, "location": place.location._asdict(),
                      "message": place.message} for place in finding.related],
         "fix": fix and {
             "applicability": fix.applicability, "message": fix.message,
-            "edits": [{"content": edit.content, "location": edit.location._asdict(),
+            "edits": [{"content": edit.content, "cell": edit.cell, "location": edit.location._asdict(),
                        "end_location": edit.end_location._asdict()} for edit in fix.edits]},
     }
 
 
-FORMATS: dict[str, Callable[[Sequence[Finding]], str]] = {"full": full, "concise": concise, "json": as_json}
+def github(findings: Sequence[Finding]) -> str:
+    """The workflow commands that GitHub Actions turns into annotations."""
+    return "".join(map(_annotation, findings))
+
+
+def _annotation(finding: Finding) -> str:
+    start, end = finding.location, finding.end_location
+    properties = {"title": f"tf-lint ({finding.code})", "file": Path(short_path(finding.filename)).as_posix(),
+                  "line": start.row, "endLine": end.row}
+    if start.row == end.row:  # GitHub refuses columns otherwise.
+        properties |= {"col": start.column, "endColumn": end.column}
+    listed = ",".join(f"{key}={_for_github(str(value)).replace(':', '%3A').replace(',', '%2C')}"
+                      for key, value in properties.items())
+    rows = [_headline(finding), *_notes(finding)]
+    return f"::{finding.severity} {listed}::{'%0A'.join(map(_for_github, rows))}\n"
+
+
+def _for_github(text: str) -> str:
+    return printable(text).replace("%", "%25")
+
+
+FORMATS: dict[str, Callable[[Sequence[Finding]], str]] = {
+    "full": full, "concise": concise, "json": as_json, "sarif": as_sarif, "github": github}
+WITHOUT_CELLS = ("sarif", "github")
+"""Their readers show a notebook as its JSON."""
 
 
 def statistics(findings: Sequence[Finding], output_format: str) -> str:

@@ -10,9 +10,10 @@ from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from tf_lint.api.releases import NEWEST
-from tf_lint.cli import check, migrate, rule, shapes
+from tf_lint.cli import check, migrate, rule, server, shapes
 from tf_lint.cli.formats import FORMATS
 from tf_lint.cli.terminal import say
+from tf_lint.project import cache
 from tf_lint.project.config import read_patterns, read_release, read_selectors
 from tf_lint.settings import SettingsError, did_you_mean
 from tf_lint.version import VERSION
@@ -50,10 +51,14 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _add_target_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--target-version", type=_reading(read_release), metavar="X.Y", help="the TensorFlow release to check for")
+
+
 def _add_project_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--target-version", type=_reading(read_release), metavar="X.Y", help="the TensorFlow release to check for")
-    add("--stdin-filename", metavar="PATH", help="read standard input, as the content of this file")
+    _add_target_option(parser)
+    parser.add_argument("--stdin-filename", metavar="PATH", help="read standard input, as the content of this file")
     _add_settings_options(parser)
 
 
@@ -76,7 +81,11 @@ def _add_check_options(parser: argparse.ArgumentParser) -> None:
     add("--output-format", choices=list(FORMATS), default="full", help="how to print the findings (default: full)")
     add("--statistics", action="store_true", help="print the number of findings for each rule instead")
     add("--exit-zero", action="store_true", help="exit with 0 even if there are findings")
-    add("--no-cache", action="store_true", help="read and write no cache (there is none so far)")
+    add("--baseline", metavar="FILE", help="report only the findings that this file does not hold")
+    add("--write-baseline", action="store_true", help="accept the present findings, by writing them to the baseline")
+    add("--no-baseline", action="store_true", help="report every finding, though the settings name a baseline")
+    add("--no-cache", action="store_true", help="read and write no cache")
+    add("--cache-dir", metavar="DIR", help=f"where to keep the cache (default: ${cache.VARIABLE}, or {cache.FOLDER})")
     _add_batch_options(parser)
 
 
@@ -131,6 +140,12 @@ def _parser() -> _Parser:
     explaining = commands.add_parser("rule", help="explain a rule, or list them all")
     explaining.add_argument("rule", nargs="?", metavar="CODE or NAME")
     explaining.set_defaults(run=rule.run)
+
+    serving = commands.add_parser("server", help="run the language server, on standard input and output")
+    _add_target_option(serving)
+    _add_settings_options(serving)
+    serving.add_argument("--stdio", action="store_true", help="accepted, since some editors pass it")
+    serving.set_defaults(run=server.run)
 
     _Parser.words = [*commands.choices, *FORMATS,
                      *(word for command in commands.choices.values() for word in command._option_string_actions)]

@@ -11,11 +11,12 @@ from collections.abc import Iterator
 from tf_lint.api.releases import NEWEST, OLDEST
 from tf_lint.cli import formats
 from tf_lint.cli.options import absolute, resolver_for
-from tf_lint.cli.terminal import counted, printable, say, short_path, with_progress
+from tf_lint.cli.terminal import counted, place_of, say, short_path, with_progress
 from tf_lint.migrate.report import Leftover, Report
 from tf_lint.project.discovery import discover
 from tf_lint.project.workers import available_cores
 from tf_lint.settings import SettingsError, parse_release
+from tf_lint.source.text import printable
 
 
 def run(options: argparse.Namespace) -> int:
@@ -66,7 +67,7 @@ def _section(title: str, places: list[Leftover]) -> Iterator[str]:
     yield from [title] * bool(places)
     for one in places:
         code = f"{one.code} " if one.code else ""
-        yield f"  {short_path(one.filename)}:{one.location.row}:{one.location.column}: {code}{one.message}"
+        yield f"  {place_of(one)}: {code}{one.message}"
         yield from [f"    help: {one.help}"] * bool(one.help)
 
 
@@ -82,5 +83,5 @@ def _as_json(report: Report, options: argparse.Namespace) -> str:
 
 
 def _place_as_json(place: Leftover) -> dict[str, object]:
-    return {"filename": place.filename, "cell": None, "location": place.location._asdict(), "code": place.code,
+    return {"filename": place.filename, "cell": place.cell, "location": place.location._asdict(), "code": place.code,
             "message": place.message, "help": place.help or None}

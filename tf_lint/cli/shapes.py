@@ -3,16 +3,20 @@ from __future__ import annotations
 
 import argparse
 import sys
+from collections.abc import Iterator, Mapping
 
 from tf_lint import engine
 from tf_lint.cli import formats
 from tf_lint.cli.options import absolute, resolver_for
-from tf_lint.cli.terminal import counted, printable, say
-from tf_lint.project import files
+from tf_lint.cli.terminal import counted, say
+from tf_lint.findings import Location
+from tf_lint.project.jobs import Job, broken_cells
 from tf_lint.project.loader import ProjectLoader
 from tf_lint.settings import SettingsError
+from tf_lint.source.cells import CellRows
+from tf_lint.source.documents import Notebook
 from tf_lint.source.problems import SourceProblem
-from tf_lint.source.text import Source, decode
+from tf_lint.source.text import Source, printable
 
 _LAST_COLUMN = 72
 
@@ -22,20 +26,38 @@ def run(options: argparse.Namespace) -> int:
     path = absolute(options.stdin_filename or "-" if piped else options.file)
     if not piped and not path.exists():
         raise SettingsError(f"{options.file}: no such file")
-    resolver = resolver_for(options)
-    settings, source = resolver.settings_for(path), Source("", str(path))
+    resolver, source = resolver_for(options), Source("", str(path))
+    job = Job(path, resolver.settings_for(path), resolver.target_for(path.parent),
+              data=sys.stdin.buffer.read() if piped else None)
     try:
-        source = Source(decode(sys.stdin.buffer.read() if piped else files.read(path))[0], str(path))
-        remarks = engine.shapes(source, settings, ProjectLoader())
+        job, document = job.open()
+        source = document.source
+        remarks = engine.shapes(source, job.settings, ProjectLoader())
     except SourceProblem as problem:
-        sys.stdout.write(formats.full(engine.findings_for(problem, source, settings)))
+        sys.stdout.write(formats.full(engine.findings_for(problem, source, job.settings)))
         return 1
+    rows = _cells(document, remarks) if isinstance(document, Notebook) else _annotated(source, remarks)
+    sys.stdout.writelines(row + "\n" for row in rows)
+    broken = broken_cells(document, job.settings)
+    sys.stderr.write(formats.concise(broken))
+    lost = sum(any(remark.startswith("lost") for remark in texts) for texts in remarks.values())
+    say(f"For TensorFlow {job.target.version} ({job.target.reason}). Knowledge is lost on {counted(lost, 'line')}.")
+    return int(bool(broken))
+
+
+def _cells(notebook: Notebook, remarks: Mapping[int, list[str]]) -> Iterator[str]:
+    rows, by_cell = CellRows(notebook.source), dict[int | None, dict[int, list[str]]]()
+    for row, texts in remarks.items():
+        cell, location = rows.place(Location(row, 1))
+        by_cell.setdefault(cell, {})[location.row] = texts
+    for index, (number, text) in enumerate(notebook.cells.texts.items()):
+        yield from [*[""] * bool(index), f"# %% cell {number}"]
+        yield from _annotated(Source(text, ""), by_cell.get(number, {}))
+
+
+def _annotated(source: Source, remarks: Mapping[int, list[str]]) -> Iterator[str]:
     lines = [printable(source.line(row).expandtabs()) for row in range(1, len(source.row_starts) + 1)]
     lines = lines[:-1] if not lines[-1] else lines
-    width = min(max((len(lines[row - 1]) for row in remarks), default=0), _LAST_COLUMN)
+    width = min(max((len(line) for row, line in enumerate(lines, 1) if row in remarks), default=0), _LAST_COLUMN)
     for row, line in enumerate(lines, 1):
-        print(f"{line:<{width}}  # {printable('; '.join(remarks[row]))}" if row in remarks else line)
-    target = resolver.target_for(path.parent)
-    lost = sum(any(remark.startswith("lost") for remark in texts) for texts in remarks.values())
-    say(f"For TensorFlow {target.version} ({target.reason}). Knowledge is lost on {counted(lost, 'line')}.")
-    return 0
+        yield f"{line:<{width}}  # {printable('; '.join(remarks[row]))}" if row in remarks else line

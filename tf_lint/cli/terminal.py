@@ -1,26 +1,26 @@
-"""Text for a terminal: escaping, short paths and progress."""
+"""Text for a terminal: places, counts and progress."""
 from __future__ import annotations
 
 import os
-import re
 import sys
 import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from tf_lint.findings import Finding, Related
+from tf_lint.migrate.report import Leftover
+from tf_lint.source.text import printable
+
 T = TypeVar("T")
-
-# Control codes, line separators, and the marks that reverse the direction of text.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-
-
-def printable(text: str) -> str:
-    """One line in which nothing from the user's files can steer the terminal."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def short_path(filename: str) -> str:
     return filename.removeprefix(os.path.join(os.getcwd(), ""))
+
+
+def place_of(one: Finding | Related | Leftover) -> str:
+    cell = "" if one.cell is None else f"cell {one.cell}:"
+    return f"{short_path(one.filename)}:{cell}{one.location.row}:{one.location.column}"
 
 
 def say(text: str) -> None:

@@ -11,6 +11,7 @@ from tf_lint.api.releases import FIRST_WITH_KERAS_3, OLDEST, Release
 from tf_lint.api.successors import exists, is_module, needs_tf_keras, plain_path, successors
 from tf_lint.api.surveys import Edition
 from tf_lint.api.table import Table
+from tf_lint.migrate.notebooks import ASKS_FOR_VERSION_2
 from tf_lint.migrate.outline import Outline, Reference
 
 LAST_WITH_KERAS_2 = Release(2, 15)
@@ -46,6 +47,7 @@ class Sign(enum.Flag):
 
 def signs_of(table: Table, outline: Outline, references: Iterable[Reference]) -> Sign:
     signs = Sign.TF_KERAS_SET if "TF_USE_LEGACY_KERAS" in outline.words else Sign.NONE
+    signs |= Sign.VERSION_2 if ASKS_FOR_VERSION_2 in outline.words else Sign.NONE
     for path, guarded, at_top in {(one.path, one.guarded, one.at_top) for one in references}:
         signs |= _signs_of_name(table, path) if not guarded or "able_" in path else Sign.NONE
         if path.endswith((".enable_eager_execution", ".enable_v2_behavior")):

@@ -15,6 +15,7 @@ from tf_lint.api.table import Keras, Table, table_for
 from tf_lint.findings import Finding, Location
 from tf_lint.fixes.patches import Patch
 from tf_lint.fixes.splicing import patched
+from tf_lint.migrate import notebooks
 from tf_lint.migrate.edits import PlannedEdits, mend_tf_slim
 from tf_lint.migrate.numpy_names import numpy_edits
 from tf_lint.migrate.outline import Outline, outline_of
@@ -24,11 +25,13 @@ from tf_lint.migrate.report import Change, Leftover
 from tf_lint.models.releases.binding import refusal
 from tf_lint.models.tensorflow.data.members import LEGACY_MEMBERS
 from tf_lint.project import files
+from tf_lint.project.jobs import broken_cells
 from tf_lint.settings import Migration, Settings
 from tf_lint.source import limits
+from tf_lint.source.documents import open_document
 from tf_lint.source.problems import InternalError, SourceProblem
 from tf_lint.source.syntax import parse_quietly, syntax_error
-from tf_lint.source.text import Source, decode, encode
+from tf_lint.source.text import Source
 
 # Every error, and the warnings about a meaning that changed.
 _RULES = ("TFL0", "TFL1", "TFL2", "TFL3", "TFL4", "TFL505", "TFL506", "TFL507", "TFL508")
@@ -41,6 +44,8 @@ _WORDS_FOR_THE_RULES = frozenset({*members.TELLING, *LEGACY_MEMBERS, "lr", "rese
 class File:
     path: Path
     data: bytes = b""
+    text: str = ""
+    """Its Python source."""
     outline: Outline = field(default_factory=Outline)
     left: list[Leftover] = field(default_factory=list)
 
@@ -60,6 +65,8 @@ class Task:
 class Migrated(File):
     changes: list[Change] = field(default_factory=list)
     saved_paths: dict[str, str] = field(default_factory=dict)
+    left_in_cells: list[Leftover] = field(default_factory=list)
+    """Of a notebook, those that have no place in its text."""
 
 
 def left_for(path: Path, problem: SourceProblem) -> list[Leftover]:
@@ -75,10 +82,11 @@ def _parse(source: Source) -> ast.Module:
 
 def read(file: File) -> File:
     try:
-        data = files.read(file.path)
-        source = Source(decode(data)[0], str(file.path))
-        limits.check_limits(source.text)
-        return File(file.path, data, engine.guarded(lambda: outline_of(_parse(source))))
+        document = open_document(str(file.path), files.read(file.path))
+        limits.check_limits(document.source.text)
+        outline = engine.guarded(lambda: outline_of(_parse(document.source)))
+        outline.words |= notebooks.words_of(document)
+        return File(file.path, document.data, document.source.text, outline)
     except SourceProblem as problem:
         return File(file.path, left=left_for(file.path, problem))
 
@@ -88,7 +96,7 @@ def table_of(plan: Plan) -> Table:
 
 
 def untouched(task: Task, problem: SourceProblem) -> Migrated:
-    return Migrated(task.path, task.file.data, task.file.outline, left_for(task.path, problem))
+    return Migrated(task.path, task.file.data, task.file.text, task.file.outline, left_for(task.path, problem))
 
 
 def migrate(task: Task) -> Migrated:
@@ -101,8 +109,9 @@ def migrate(task: Task) -> Migrated:
 
 def _migrate(task: Task) -> Migrated:
     file, plan = task.file, task.plan
-    source = original = Source(decode(file.data)[0], str(file.path))
-    result = Migrated(file.path, file.data, file.outline, saved_paths=dict(task.saved_paths))
+    document = open_document(str(file.path), file.data)
+    source = original = document.source
+    result = Migrated(file.path, file.data, file.text, file.outline, saved_paths=dict(task.saved_paths))
     counts: collections.Counter[tuple[str | None, str, str]] = collections.Counter()
 
     def follow_plan() -> Source:
@@ -136,9 +145,13 @@ def _migrate(task: Task) -> Migrated:
         source = Source(patched(source.text, [mended.patch]), source.filename)
         result.left = [_moved_down(one, source, mended.patch) for one in result.left]
         engine.guarded(outline_again)
-    if source.text != original.text:
-        result.data = encode(source.text, file.data)
+    magic = notebooks.ask_colab_for(plan.target, document)
+    counts.update([(None, magic, "")] if magic else [])
+    if source.text != original.text or magic:
+        result.data, result.text = document.encode(source.text), source.text
         result.changes = [Change(str(file.path), *key, count) for key, count in counts.items()]
+    result.left_in_cells = [*map(Leftover.of, broken_cells(document, Settings())),
+                            *notebooks.other_releases_installed(plan.target, document, source.text)]
     return result
 
 

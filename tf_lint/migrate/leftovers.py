@@ -11,12 +11,13 @@ from tf_lint.api.table import Table
 from tf_lint.fixes.switches import offset_of
 from tf_lint.migrate import numpy_names
 from tf_lint.migrate.files import Migrated, table_of
+from tf_lint.migrate.notebooks import in_their_cells
 from tf_lint.migrate.outline import Reference
 from tf_lint.migrate.plan import Plan
 from tf_lint.migrate.report import Leftover, Package
 from tf_lint.models.releases.names import missing_name
 from tf_lint.rules.catalog import rule_for
-from tf_lint.source.text import Source, decode
+from tf_lint.source.text import NOTEBOOK_SUFFIX, Source
 
 _FIRST_WITHOUT_TENSORBOARD = Release(2, 21)
 _NAME_RULES = ("TFL102", "TFL103", "TFL109")
@@ -64,7 +65,7 @@ def _is_private_module(path: str) -> bool:
 
 def leftovers_in(file: Migrated, references: Iterable[Reference], plan: Plan, patched: set[str]) -> list[Leftover]:
     """The evaluator's findings, with its word on names replaced by a look at every one."""
-    table, source = table_of(plan), Source(decode(file.data)[0], str(file.path))
+    table, source = table_of(plan), Source(file.text, str(file.path))
     imported = {".".join(one.path.split(".")[:3]) for one in file.outline.references if not one.ends}
     found, guarded_rows = {}, set()
     for reference in [*references, *file.outline.references]:
@@ -79,7 +80,8 @@ def leftovers_in(file: Migrated, references: Iterable[Reference], plan: Plan, pa
             is_review = reference.guarded or "cannot tell" in trouble[1]
             found[location] = Leftover(source.filename, location, *trouble, is_review, reference.guarded)
     seen = guarded_rows | {location.row for location in found}
-    return [*found.values(), *(one for one in file.left if one.code not in _NAME_RULES or one.location.row not in seen)]
+    left = [*found.values(), *(one for one in file.left if one.code not in _NAME_RULES or one.location.row not in seen)]
+    return file.left_in_cells + in_their_cells(left, source) if source.filename.endswith(NOTEBOOK_SUFFIX) else left
 
 
 def _outside_tensorflow(reference: Reference, plan: Plan) -> tuple[None, str, str] | None:

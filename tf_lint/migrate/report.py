@@ -29,11 +29,12 @@ class Leftover:
     """Whether it may well be right, and only has to be looked at."""
     is_guarded: bool = False
     """Whether the code expects that the name may be missing."""
+    cell: int | None = None
 
     @classmethod
     def of(cls, finding: Finding) -> Leftover:
         return cls(finding.filename, finding.location, finding.code, finding.message, finding.help,
-                   is_review=finding.code == "TFL508")
+                   is_review=finding.code == "TFL508", cell=finding.cell)
 
 
 @dataclass(frozen=True)

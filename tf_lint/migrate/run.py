@@ -125,7 +125,7 @@ class Migrator:
 
 
 def _place(leftover: Leftover) -> tuple[object, ...]:
-    return leftover.filename, leftover.location, leftover.message
+    return leftover.filename, leftover.cell or 0, leftover.location, leftover.message
 
 
 def write(report: Report) -> None:

@@ -35,6 +35,7 @@ class Config:
     target_version: str | None = None
     keras_version: int | None = None
     unsafe_fixes: bool | None = None
+    baseline: str | None = None
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -127,6 +128,12 @@ def _keras_version(raw: object) -> int:
     return int(str(raw))
 
 
+def _path(raw: object) -> str:
+    if not isinstance(raw, str) or "\0" in raw:
+        raise SettingsError(f"expected the path of a file, not {raw!r}")
+    return raw.strip("\"'")
+
+
 def _flag(raw: object) -> bool:
     value = configparser.RawConfigParser.BOOLEAN_STATES.get(raw.lower()) if isinstance(raw, str) else raw
     if not isinstance(value, bool):
@@ -147,5 +154,5 @@ def _per_file(raw: object) -> dict[str, tuple[str, ...]]:
 _READERS: dict[str, Callable[[object], Any]] = {
     "select": read_selectors, "extend-select": read_selectors, "ignore": read_selectors, "per-file-ignores": _per_file,
     "exclude": read_patterns, "extend-exclude": read_patterns, "respect-gitignore": _flag,
-    "target-version": read_release, "keras-version": _keras_version, "unsafe-fixes": _flag,
+    "target-version": read_release, "keras-version": _keras_version, "unsafe-fixes": _flag, "baseline": _path,
 }

@@ -1,4 +1,4 @@
-"""Finds the Python files under the paths that were named."""
+"""Finds the Python files and notebooks under the paths that were named."""
 from __future__ import annotations
 
 import os
@@ -9,10 +9,11 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from tf_lint.project.resolver import Resolver
+from tf_lint.source.text import NOTEBOOK_SUFFIX
 
 _NEVER_ENTERED = frozenset("""
     .git .hg .svn .tox .nox .eggs .venv .direnv .ipynb_checkpoints .mypy_cache .pytest_cache .ruff_cache __pycache__
-    __pypackages__ __MACOSX node_modules site-packages
+    .tf_lint_cache .virtual_documents __pypackages__ __MACOSX node_modules site-packages
 """.split())
 
 _Ignores = tuple[tuple[Path, GitIgnoreSpec], ...]
@@ -54,7 +55,7 @@ def _walk(top: Path, inherited: _Ignores, resolver: Resolver) -> Iterator[Path]:
         for entry in entries:
             path, is_folder = folder / entry.name, entry.is_dir(follow_symlinks=False)
             wanted = entry.name not in _NEVER_ENTERED if is_folder else (
-                entry.name.endswith((".py", ".pyw")) and not os.path.isdir(path))
+                entry.name.endswith((".py", ".pyw", NOTEBOOK_SUFFIX)) and not os.path.isdir(path))
             if wanted and not _is_ignored(path, is_folder, ignores) and not resolver.excludes(path):
                 if is_folder:
                     pending.append((path, ignores))

@@ -10,22 +10,26 @@ from pathlib import Path
 
 from tf_lint.source.limits import MAX_BYTES
 from tf_lint.source.problems import Unreadable, Unwritable
+from tf_lint.source.text import NOTEBOOK_SUFFIX
 
 _MOST_READ = 16 * MAX_BYTES
 """Enough of a file that is over the limit to see whether it mentions TensorFlow."""
 
 
 def read(path: Path) -> bytes:
+    is_notebook = path.name.endswith(NOTEBOOK_SUFFIX)  # Its outputs can have any size, and only its code is limited.
     try:
         mode = path.stat().st_mode
         if not stat.S_ISREG(mode) and not stat.S_ISDIR(mode):
             raise Unreadable("cannot read the file: it is not a regular file")  # A pipe could block for ever.
         with path.open("rb") as file:
-            data = file.read(_MOST_READ)
+            data = file.read() if is_notebook else file.read(_MOST_READ)
     except OSError as error:
         cause = "the folder cannot be listed" if isinstance(error, IsADirectoryError) else error.strerror
         raise Unreadable(f"cannot read the file: {cause}") from None
-    return data if len(data) < _MOST_READ else data.decode("ascii", "ignore").encode().ljust(MAX_BYTES + 1)
+    return (
+        data if is_notebook or len(data) < _MOST_READ else data.decode("ascii", "ignore").encode().ljust(MAX_BYTES + 1)
+    )
 
 
 def replace(path: Path, old: bytes, new: bytes) -> None:
@@ -43,6 +47,15 @@ def replace(path: Path, old: bytes, new: bytes) -> None:
             _rename_over(target, status, new)
     except OSError as error:
         raise Unwritable(f"cannot write the fixes: {error.strerror}") from None
+
+
+def write(path: Path, data: bytes) -> None:
+    """To a file that may be new. Raises OSError or SourceProblem."""
+    if os.path.exists(path):
+        replace(path, read(path), data)
+    else:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
 
 
 def _rename_over(target: Path, status: os.stat_result, data: bytes) -> None:

@@ -1,17 +1,22 @@
 """The work on one file: from its bytes to its findings, and to its fixes on disk."""
 from __future__ import annotations
 
+import dataclasses
 import enum
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from tf_lint import engine
 from tf_lint.findings import Finding
 from tf_lint.project import files
+from tf_lint.project.target import Target, target_in
 from tf_lint.settings import Settings
-from tf_lint.source.loader import ModuleLoader
+from tf_lint.source.documents import Document, Notebook, open_document
+from tf_lint.source.loader import ModuleLoader, Reading
+from tf_lint.source.noqa import Suppressions
 from tf_lint.source.problems import SourceProblem, Unwritable
-from tf_lint.source.text import Source, decode, encode
+from tf_lint.source.text import Source
 
 
 class Action(enum.Enum):
@@ -25,9 +30,27 @@ class Action(enum.Enum):
 class Job:
     path: Path
     settings: Settings
+    target: Target
     action: Action = Action.CHECK
     data: bytes | None = None
     """The content, where it is not the file's."""
+
+    def open(self) -> tuple[Job, Document]:
+        """With the job as it is for that content, since a notebook can name its target. Raises SourceProblem."""
+        document = open_document(str(self.path), files.read(self.path) if self.data is None else self.data)
+        target = target_in(document, self.target)
+        if target == self.target:
+            return self, document
+        settings = dataclasses.replace(self.settings, target_version=target.version)
+        return dataclasses.replace(self, settings=settings, target=target), document
+
+
+class Basis(NamedTuple):
+    """What the findings in a file follow from, besides the settings."""
+
+    content: str
+    influence: str
+    readings: list[Reading]
 
 
 @dataclass
@@ -37,28 +60,58 @@ class Result:
     fixed: list[Finding] = field(default_factory=list)
     change: tuple[bytes, bytes] | None = None
     """For a preview with fixes, the content before and after."""
+    basis: Basis | None = None
+    """Only if the file was read, and stays as it is."""
+
+    def without_cells(self, findings: list[Finding]) -> list[Finding]:
+        """Those of a notebook, placed in its JSON."""
+        if all(finding.cell is None for finding in findings):
+            return findings
+        try:
+            document = dataclasses.replace(self.job, data=self.change[1] if self.change else self.job.data).open()[1]
+            return list(map(document.in_json, findings)) if isinstance(document, Notebook) else findings
+        except (SourceProblem, LookupError):  # It has changed since.
+            return findings
 
 
-def run(job: Job, loader: ModuleLoader | None = None) -> Result:
+def run(job: Job, loader: ModuleLoader) -> Result:
     try:
-        data = files.read(job.path) if job.data is None else job.data
-        source = Source(decode(data)[0], str(job.path))
+        job, document = job.open()
     except SourceProblem as problem:
         return failed(job, problem)
-    if job.action is Action.CHECK:
-        return Result(job, engine.check(source, job.settings, loader))
-    outcome = engine.fix(source, job.settings, loader)
-    if not outcome.fixed:
-        return Result(job, outcome.findings)
+    source = document.source
+    with loader.recording() as readings:
+        if job.action is Action.CHECK:
+            outcome = engine.FixResult(source.text, [], engine.check(source, job.settings, loader))
+        else:
+            outcome = engine.fix(source, job.settings, loader)
+    if outcome.fixed:
+        return _write(job, document, outcome, loader)
+    basis = Basis(document.fingerprint, loader.influence_on(source).fingerprint, list(readings))
+    return Result(job, _as_seen(outcome.findings, document, source.text, job.settings), basis=basis)
+
+
+def _write(job: Job, document: Document, outcome: engine.FixResult, loader: ModuleLoader) -> Result:
+    source, settings = document.source, job.settings
     try:
-        new = encode(outcome.source, data)
+        new = document.encode(outcome.source)
         if job.action is Action.FIX:
-            files.replace(job.path, data, new)
+            files.replace(job.path, document.data, new)
     except Unwritable as problem:
-        return Result(
-            job, engine.findings_for(problem, source, job.settings) + engine.check(source, job.settings, loader)
-        )
-    return Result(job, outcome.findings, outcome.fixed, (data, new) if job.action is Action.PREVIEW else None)
+        unfixed = _as_seen(engine.check(source, settings, loader), document, source.text, settings)
+        return Result(job, failed(job, problem).findings + unfixed)
+    return Result(job, _as_seen(outcome.findings, document, outcome.source, settings), outcome.fixed,
+                  (document.data, new) if job.action is Action.PREVIEW else None)
+
+
+def _as_seen(findings: list[Finding], document: Document, text: str, settings: Settings) -> list[Finding]:
+    return broken_cells(document, settings) + document.placed(findings, text)
+
+
+def broken_cells(document: Document, settings: Settings) -> list[Finding]:
+    return [dataclasses.replace(finding, cell=number) for number, (problem, cell) in document.problems.items()
+            for finding in engine.findings_for(problem, cell, settings)
+            if not Suppressions(document.source).silences_file(finding.code)]
 
 
 def failed(job: Job, problem: SourceProblem) -> Result:

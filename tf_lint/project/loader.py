@@ -3,8 +3,8 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Callable
 from pathlib import Path
+from typing import Protocol
 
 from tf_lint.project import files
 from tf_lint.project.modules import file_under, roots_for
@@ -18,26 +18,40 @@ _MARKS_OF_A_ROOT = (".git", "pyproject.toml", "setup.cfg", "setup.py")
 _INSTALLED = ("site-packages", "dist-packages")
 
 
+class Digests(Protocol):
+    """Something that keeps them for longer than a loader lives."""
+
+    def digest(self, module: Source) -> Digest:
+        ...
+
+
 class ProjectLoader(ModuleLoader):
-    def __init__(
-        self, digests: Callable[[Source], Digest] | None = None, unsaved: dict[str, str] | None = None
-    ) -> None:
-        """`unsaved` has, by path, the texts that stand in for those on disk."""
+    def __init__(self, digests: Digests | None = None) -> None:
         super().__init__()
-        self._make_digest = digests or super().make_digest
-        self._unsaved = unsaved or {}
-        self._exists = functools.cache(os.path.isfile)
-        self._read = functools.cache(self._read_module)
+        self._kept = digests
+        self._exists = functools.cache(self.exists)
+        self._read = functools.cache(self.read)
         self._roots = functools.cache(self._roots_for)
         self._under = functools.cache(self._file_under)
         self._split = functools.lru_cache(64)(_with_its_folder)
 
-    def __reduce__(self) -> tuple[type, tuple[()]]:
+    def __reduce__(self) -> tuple[type, tuple[Digests | None]]:
         """A worker that is spawned starts with an empty one."""
-        return ProjectLoader, ()
+        return ProjectLoader, (self._kept,)
 
     def make_digest(self, module: Source) -> Digest:
-        return self._make_digest(module)
+        return self._kept.digest(module) if self._kept else super().make_digest(module)
+
+    def exists(self, path: str) -> bool:
+        return os.path.isfile(path)
+
+    def read(self, path: str) -> Source | None:
+        try:
+            data = files.read(Path(path))
+            limits.check_size(len(data))
+            return Source(decode(data)[0], path)
+        except SourceProblem:
+            return None
 
     def find(self, name: str, importer: Source) -> Source | None:
         absolute, (own_path, folder) = name.lstrip("."), self._split(importer.filename)
@@ -56,16 +70,6 @@ class ProjectLoader(ModuleLoader):
     def _file_under(self, root: str, name: str) -> tuple[str, str | None] | None:
         path = file_under(root, name, self._exists)
         return None if path is None else (path, _installed_as(path))
-
-    def _read_module(self, path: str) -> Source | None:
-        try:
-            if path in self._unsaved:
-                return Source(self._unsaved[path], path)
-            data = files.read(Path(path))
-            limits.check_size(len(data))
-            return Source(decode(data)[0], path)
-        except SourceProblem:
-            return None
 
 
 def _with_its_folder(filename: str) -> tuple[str, str]:

@@ -7,9 +7,10 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from tf_lint.project.baseline import Baseline
 from tf_lint.project.config import Config, config_in
 from tf_lint.project.requirements import Declared, declared_in
-from tf_lint.project.target import NEWEST_KNOWN, Target, infer_target
+from tf_lint.project.target import FROM_THE_OPTION, NEWEST_KNOWN, Target, infer_target
 from tf_lint.rules.catalog import all_rules
 from tf_lint.settings import Settings, specificity
 
@@ -24,7 +25,8 @@ class Resolver:
         self.target_for = functools.cache(self._target_for)
         self._declared_for = functools.cache(self._find_declared)
         self._inferred: dict[object, Target] = {}
-        self._codes: dict[object, frozenset[str]] = {}
+        self._settings: dict[object, Settings] = {}
+        self._baselines: dict[Path, Baseline] = {}
 
     def _config_for(self, folder: Path) -> Config:
         return self._fixed or config_in(folder) or (
@@ -33,7 +35,7 @@ class Resolver:
     def _target_for(self, folder: Path) -> Target:
         config = self.config_for(folder)
         if self.options.target_version:
-            return Target(self.options.target_version, "from --target-version")
+            return Target(self.options.target_version, FROM_THE_OPTION)
         if config.target_version:
             return Target(config.target_version, f"from {config.origin}")
         if self.isolated:
@@ -54,14 +56,25 @@ class Resolver:
         config = self.config_for(path.parent)
         ignored = tuple(selector for pattern, selectors in config.per_file_ignores.items()
                         if _matches(path, config.root, [pattern]) for selector in selectors)
-        key = id(config), ignored
-        if key not in self._codes:
-            self._codes[key] = _enabled_codes([config, self.options, Config(config.root, ignore=ignored)])
-        enabled = self._codes[key]
-        unsafe = config.unsafe_fixes if self.options.unsafe_fixes is None else self.options.unsafe_fixes
-        return Settings(self.target_for(path.parent).version, tuple(sorted(enabled)),
-                        tuple(rule.code for rule in all_rules() if rule.code not in enabled), bool(unsafe),
-                        config.keras_version)
+        version = self.target_for(path.parent).version
+        key = id(config), ignored, version
+        if key not in self._settings:
+            enabled = _enabled_codes([config, self.options, Config(config.root, ignore=ignored)])
+            unsafe = config.unsafe_fixes if self.options.unsafe_fixes is None else self.options.unsafe_fixes
+            self._settings[key] = Settings(
+                version, tuple(sorted(enabled)), tuple(rule.code for rule in all_rules() if rule.code not in enabled),
+                bool(unsafe), config.keras_version)
+        return self._settings[key]
+
+    def baseline_for(self, path: Path, may_be_new: bool = False) -> Baseline | None:
+        config = self.options if self.options.baseline else self.config_for(path.parent)
+        if not config.baseline:
+            return None
+        file = Path(os.path.abspath(config.root / config.baseline))
+        if file not in self._baselines:
+            is_new = may_be_new and not (os.path.exists(file) and os.path.getsize(file))
+            self._baselines[file] = Baseline(file) if is_new else Baseline.read(file)
+        return self._baselines[file]
 
     def excludes(self, path: Path) -> bool:
         config, options = self.config_for(path.parent), self.options

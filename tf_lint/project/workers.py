@@ -4,6 +4,7 @@ from __future__ import annotations
 import multiprocessing
 import os
 import signal
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -32,20 +33,22 @@ def run_all(todo: Sequence[Job], count: int, work: Callable[[Job], Result],
     if count <= 1 or len(todo) <= 1:
         yield from map(work, todo)
         return
-    pending = sorted(todo, key=_size)  # The largest first, so that the workers finish together.
+    shares = _shares(todo, count)
+    idle = list(shares)
     busy: dict[object, _Worker[Job, Result]] = {}
     try:
-        while pending or busy:
-            while pending and len(busy) < count:
-                worker = _Worker(work)
+        while busy or any(shares):
+            while idle and any(shares):
+                worker = _Worker(work, idle.pop())
                 busy[worker.connection] = worker
-                worker.give(pending.pop())
+                worker.give(_next(worker.share, shares))
             for connection in wait([worker.connection for worker in busy.values()]):
                 worker = busy[connection]
                 result = worker.result(failed)
-                if pending and worker.process.is_alive():
-                    worker.give(pending.pop())
+                if any(shares) and worker.process.is_alive():
+                    worker.give(_next(worker.share, shares))
                 else:
+                    idle.append(worker.share)
                     busy.pop(connection).stop()
                 yield result
     finally:
@@ -53,17 +56,21 @@ def run_all(todo: Sequence[Job], count: int, work: Callable[[Job], Result],
             worker.stop()
 
 
-def _size(job: _OnFile) -> int:
-    try:
-        return job.path.stat().st_size
-    except OSError:
-        return 0
+def _shares(todo: Sequence[Job], count: int) -> list[deque[Job]]:
+    """Neighbours stay together, since they import the same modules and a worker keeps those."""
+    return [deque(todo[len(todo) * index // count:len(todo) * (index + 1) // count]) for index in range(count)]
+
+
+def _next(own: deque[Job], shares: list[deque[Job]]) -> Job:
+    """A worker that is through takes from the far end of the longest share."""
+    return own.popleft() if own else max(shares, key=len).pop()
 
 
 class _Worker(Generic[Job, Result]):
     job: Job
 
-    def __init__(self, work: Callable[[Job], Result]) -> None:
+    def __init__(self, work: Callable[[Job], Result], share: deque[Job]) -> None:
+        self.share = share
         self.connection, theirs = multiprocessing.Pipe()
         self.process = multiprocessing.Process(target=_serve, args=(theirs, self.connection, work), daemon=True)
         self.process.start()

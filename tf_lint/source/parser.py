@@ -22,7 +22,9 @@ from tf_lint.source.text import Source
 _REFUSALS = (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError, SyntaxError, ValueError)
 # Valid Python that LibCST rejects, each with a stand-in of the same length.
 _REJECTED = (
-    (re.compile(r"(?m)^([ \t]*)\\(?=\r?$)"), r"\1 "),
+    (re.compile(r"(?m)^([ \t]*)\f"), r"\1\n"),
+    (re.compile(r"(?m)^([ \t]+)\\(\r?\n)([ \t]*)"), r"\3 \2\1"),
+    (re.compile(r"(?m)^\\(?=\r?$)"), " "),
     (re.compile(r"(?m)^([ \t]*)\((\w+)\)(?=[ \t]*:)"), r"\1\2  "),
 )
 # The commonest nodes, whose own validation can find nothing that the parser lets through.

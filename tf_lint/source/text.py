@@ -15,6 +15,8 @@ from tf_lint.source.problems import Unreadable, Unwritable
 # Python ends a line at these only. `str.splitlines` would also break at a form feed.
 LINE_END = re.compile(r"\r\n|\r|\n")
 NOTEBOOK_SUFFIX = ".ipynb"
+# Control codes, line separators, the marks that reverse the direction of text, and halves of characters.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,11 @@ class Source:
     def newline(self) -> str:
         first = LINE_END.search(self.text)
         return first[0] if first else "\n"
+
+
+def printable(text: str) -> str:
+    """One line in which nothing from the user's files can steer a terminal."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def fingerprint(*texts: str) -> str:

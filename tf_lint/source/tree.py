@@ -69,7 +69,8 @@ class Tree:
 
     @functools.cached_property
     def _token_starts(self) -> list[int]:
-        return [0, *itertools.accumulate(map(len, self._printer.tokens))]
+        """With one more, for the last line end, which is taken back if the file has none."""
+        return [0, *itertools.accumulate(map(len, [*self._printer.tokens, ""]))]
 
     def _in_file(self, offset: int) -> int:
         return offset if self._moved is None else self._moved[offset]

@@ -40,7 +40,7 @@ PRIVATE_MODULES = {
 CONTRIB_MODULES = "data eager framework layers legacy_seq2seq lookup losses metrics rnn seq2seq slim training".split()
 GENERATED = re.compile(r"_api\.v[12]|\.api\._v[12]")
 PUBLIC_MODULE = re.compile(GENERATED.pattern + r"|^(tf_)?keras(?!\.src)|^tensorboard\.summary\._tf"
-                           r"|^tensorflow\.(experimental|summary)(\.\w+)*$")
+                           r"|^tensorflow\.(experimental|keras|summary)(\.\w+)*$")
 FIRST_CHOICE = ("tf.TensorSpec", "tf.keras.layers.Layer", "tf.keras.Model", "tf.keras.metrics.Metric",
                 "tf.keras.optimizers.Optimizer", "tf.keras.losses.Loss", "tf.keras.layers.InputSpec")
 UNSURVEYED, ATTRIBUTE = "unsurveyed", "attribute"
@@ -130,9 +130,9 @@ class Survey:
     def list_files(self, module, path):
         folders = list(getattr(module, "__path__", None) or ())
         if path.startswith("tf.") and "keras" not in path:  # `tensorflow.lite` is a folder too.
-            folders += [
-                os.path.join(folder, *path.split(".")[1:]) for folder in self.tf.__path__ if "_api" not in folder
-            ]
+            # 2.0 and 2.1 forward to a package of another name.
+            roots = [*self.tf.__path__, *getattr(sys.modules.get("tensorflow_core"), "__path__", ())]
+            folders += [os.path.join(folder, *path.split(".")[1:]) for folder in roots if "_api" not in folder]
         # The folder of `tf.keras` is that of Keras 3, whichever Keras it stands for.
         for name in files_in(folders) if path not in ("tf.keras", "tf.compat.v1.keras", "tf.compat") else ():
             self.table[path].setdefault(name, UNSURVEYED)
@@ -147,6 +147,8 @@ class Survey:
             self.table[parent][part] = path
             if path not in self.table:
                 self.constant(path, "module")
+                if "__getattr__" in vars(module):
+                    self.table[path]["*"] = "open"
                 for member, value in members_of(module, private=True):
                     self.table[path][member] = self.known(value) or UNSURVEYED
                 self.list_files(module, path)

@@ -24,7 +24,7 @@ _ACCEPT_THEM = words("""
     set_epsilon is_float_dtype is_int_dtype result_type standardize_dtype in_train_phase in_test_phase name_scope
     cast_to_floatx add_to_collection assert_equal container dimension_value enable_eager_execution get_collection
     get_collection_ref get_seed initialize_all_tables make_template no_regularizer tables_initializer
-    nondifferentiable_batch_function set_global_generator inverse_stft_window_fn
+    nondifferentiable_batch_function set_global_generator inverse_stft_window_fn tuple
 """)
 
 

@@ -2,7 +2,7 @@
 
 The limits are 2,000,000 bytes, 400,000 tokens, 50 nested brackets, and 1,000 links in one chain of operators,
 calls or `elif` arms. Past them the parser would take minutes or crash. Only generated code gets there: exclude it.
-A file that does not mention TensorFlow is skipped in silence.
+A file that does not mention TensorFlow is skipped in silence. Of a notebook, only the code counts.
 """
 from tf_lint.rules.rule import Rule
 from tf_lint.source.problems import OverLimit

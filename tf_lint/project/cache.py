@@ -1,0 +1,98 @@
+"""Keeps each file's findings, and each imported module's digest, from one run to the next.
+
+An entry is used only if the file, the settings and every answer of the loader are as they were.
+"""
+from __future__ import annotations
+
+import dataclasses
+import functools
+import os
+from pathlib import Path
+from typing import Any
+
+from tf_lint import engine
+from tf_lint.findings import Edit, Finding, Fix, Location, Related
+from tf_lint.project.jobs import Action, Job, Result
+from tf_lint.project.store import Store
+from tf_lint.settings import Settings
+from tf_lint.source.digest import Digest, digest_of
+from tf_lint.source.loader import ModuleLoader, Reading
+from tf_lint.source.problems import SourceProblem
+from tf_lint.source.text import Source, fingerprint
+
+FOLDER = ".tf_lint_cache"
+VARIABLE = "TF_LINT_CACHE_DIR"
+_MAY_PASS = ("TFL003", "TFL004")
+"""These can come from a lack of memory."""
+
+
+class Cache:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._store = folder, Store(folder)
+
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        return Cache, (self._folder,)
+
+    def save(self) -> None:
+        self._store.save()
+
+    def result_for(self, job: Job, loader: ModuleLoader) -> Result | None:
+        entry = self._store.get(str(job.path), "findings")
+        if entry is None:
+            return None
+        try:
+            job, document = job.open()
+        except SourceProblem:
+            return None
+        key, influence, readings, records = entry
+        if key != _key(job, document.fingerprint) or influence != loader.influence_on(document.source).fingerprint or (
+                not loader.would_repeat([Reading(*one) for one in readings], document.source)):
+            return None
+        findings = list(map(_finding_from, records))
+        has_work = job.action is not Action.CHECK and any(engine.is_applied(one, job.settings) for one in findings)
+        return None if has_work else Result(job, findings)
+
+    def keep(self, result: Result) -> None:
+        basis = result.basis
+        if basis is not None and not any(finding.code in _MAY_PASS for finding in result.findings):
+            self._store.put(str(result.job.path), "findings", [
+                _key(result.job, basis.content), basis.influence, basis.readings,
+                list(map(dataclasses.astuple, result.findings))])
+
+    def digest(self, module: Source) -> Digest:
+        entry = self._store.get(module.filename, "digest")
+        if entry is not None and entry[0] == module.fingerprint:
+            return _digest_from(*entry[1])
+        digest = digest_of(module.text)
+        self._store.put(module.filename, "digest", [
+            module.fingerprint, [sorted(part) if isinstance(part, frozenset) else part for part in digest]])
+        return digest
+
+
+def cache_folder(given: str | None, root: Path) -> Path:
+    return Path(os.path.abspath(given or os.environ.get(VARIABLE) or root / FOLDER))
+
+
+def _key(job: Job, content: str) -> str:
+    return content + _fingerprint_of(job.settings)
+
+
+@functools.cache
+def _fingerprint_of(settings: Settings) -> str:
+    """Which fixes are applied changes no finding."""
+    return fingerprint(repr(dataclasses.replace(settings, unsafe_fixes=False)))
+
+
+def _finding_from(record: list[Any]) -> Finding:
+    code, name, message, filename, start, end, advice, related, fix, line, cell = record
+    places = tuple(Related(file, Location(*place), *rest) for file, place, *rest in related)
+    if fix is not None:
+        edits = tuple(Edit(Location(*first), Location(*last), *rest) for first, last, *rest in fix[2])
+        fix = Fix(fix[0], fix[1], edits, *fix[3:])
+    return Finding(code, name, message, filename, Location(*start), Location(*end), advice, places, fix, line, cell)
+
+
+def _digest_from(imports: Any, definitions: Any, computed: Any, aliases: Any, stars: Any, *sets: Any) -> Digest:
+    return Digest(tuple(imports), frozenset(definitions), frozenset(computed),
+                  {name: origin and tuple(origin) for name, origin in aliases.items()}, tuple(stars),
+                  *map(frozenset, sets))

@@ -1,0 +1,181 @@
+"""A notebook's cells as one Python program, and the way back.
+
+A comment marks the start of each cell. What is not Python is replaced by a mask that is, and that takes as many rows.
+Fixes keep comments and touch no mask, so the program can be fixed like any other and then taken apart again.
+"""
+from __future__ import annotations
+
+import bisect
+import itertools
+import keyword
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from tf_lint.findings import Location
+from tf_lint.source import limits
+from tf_lint.source.magics import PYTHON_CELL_MAGICS, Magic, cell_magics, line_magics
+from tf_lint.source.problems import SourceProblem, Unwritable
+from tf_lint.source.syntax import may_be_newer_syntax, syntax_error
+from tf_lint.source.text import LINE_END, Source
+
+_FIRST_LETTER = 0x1401
+"""Masks are names, made with the first letter from here on that the notebook does not use."""
+_MARK = re.compile(r"(?m)^# (\w) cell (\d+)(?:\r\n|\r|\n)")
+_BIND_ANY_NAME = frozenset({"run", "load", "store", "reset", "reset_selective", "pylab", "xdel", "time", "prun"})
+_KERAS_SWITCH = "TF_USE_LEGACY_KERAS"
+_ASSIGNED = re.compile(r"(?m)^([\w \t,()]+)(?::[^=\n]*)?[-+*/|]?=(?!=)|\b(?:def|class|as|for)[ \t]+([\w, ]+)")
+_IMPORT = re.compile(r"(?m)^(?:import|from) .*")
+_CHANGED = re.compile(r"(?<![\w.])(\w+)[.\[]")
+_FIRST_CODE = re.compile(r"(?m)^([ \t]*)[^\s#]")
+
+
+class Command(NamedTuple):
+    """A magic or a shell escape."""
+
+    mask: str
+    text: str
+
+
+class Cells:
+    def __init__(self, texts: Mapping[int, str], filename: str) -> None:
+        """`texts` has each code cell by its number."""
+        self.texts = texts
+        self.problems: dict[int, SourceProblem] = {}
+        self.commands: list[Command] = []
+        self._originals: dict[str, str] = {}
+        whole = "".join(texts.values())
+        self._letter = next(
+            letter
+            for letter in map(chr, itertools.count(_FIRST_LETTER))
+            if letter.isidentifier() and letter not in whole
+        )
+        self._newline = "\r\n" if Source(whole, filename).newline == "\r\n" else "\n"
+        parts = [part for number, text in texts.items() for part in self._as_python(number, text)]
+        self.source = Source("".join(parts), filename)
+
+    def _as_python(self, number: int, text: str) -> list[str]:
+        header = list(cell_magics(text))
+        bound_by_header = [word for magic in header for word in text[magic.start:magic.end].split()[1:]]
+        if any(magic.name not in PYTHON_CELL_MAGICS for magic in header):
+            for magic in line_magics(text, header[-1].end):  # Such a cell may still install another release.
+                self.commands.append(Command("", text[magic.start:magic.end]))
+            return [self._forgetting(bound_by_header, [])] * any(map(self._is_marked, self.texts))
+        mark = f"# {self._letter} cell {number}{self._newline}"
+        self._originals[mark] = ""
+        body, problem = self._checked(text, header)
+        if problem is not None:
+            self.problems[number] = problem
+            code = _IMPORT.sub("", text)
+            assigned = [word for found in _ASSIGNED.findall(code) for word in re.findall(r"\w+", " ".join(found))]
+            return [mark, self._only_imports(text), self._forgetting(assigned, _CHANGED.findall(code))]
+        return [mark, body, self._newline, self._forgetting(bound_by_header, [])]
+
+    def _is_marked(self, number: int) -> bool:
+        return f"# {self._letter} cell {number}{self._newline}" in self._originals
+
+    def _checked(self, text: str, header: list[Magic]) -> tuple[str, SourceProblem | None]:
+        try:
+            limits.check_limits(text)
+        except SourceProblem as problem:
+            return text, problem
+        if _syntax_error(text) is None:
+            return text, None
+        parts, position = list[str](), 0
+        for magic in [*header, *line_magics(text, header[-1].end if header else 0)]:
+            parts += text[position:magic.start], self._mask_for(magic, text[magic.start:magic.end], magic in header)
+            position = magic.end
+        body = "".join([*parts, text[position:]])
+        first = _FIRST_CODE.search(body)
+        opening = self._mask(f'if "{self._letter}":{self._newline}', "") if first and first[1] else ""
+        error = _syntax_error(opening + body)  # IPython lets a whole cell be indented.
+        if error is not None and opening:
+            error.location = Location(max(error.location.row - 1, 1), error.location.column)
+        return opening + body, error
+
+    def _mask(self, template: str, original: str) -> str:
+        mask = template.replace("{}", f"{self._letter}{len(self._originals)}_")
+        self._originals[mask] = original
+        return mask
+
+    def _mask_for(self, magic: Magic, text: str, is_header: bool) -> str:
+        if is_header:
+            return self._mask("#{}", text)
+        if magic.precedes_code:  # It keeps the columns of the code.
+            known = (mask for mask, original in self._originals.items() if original == text and mask.endswith(";"))
+            return next(known, None) or self._mask(f"{self._letter}{len(self._originals)}".ljust(
+                len(text) - 1, "_") + ";", text)
+        more_rows = self._newline * len(LINE_END.findall(text))
+        if magic.name in _BIND_ANY_NAME and not more_rows and not magic.is_assigned:
+            template = "from {} import *"
+        else:
+            template = "{}(" + f'"{_KERAS_SWITCH}"' * (_KERAS_SWITCH in text) + more_rows + ")"
+        self.commands.append(Command(self._mask(template, text), text))
+        return self.commands[-1].mask
+
+    def _only_imports(self, text: str) -> str:
+        """Of a cell that does not parse. The other cells need them."""
+        rows = (row if row.startswith(("import ", "from ")) and _syntax_error(row) is None else self._mask("#{}", row)
+                for row in LINE_END.split(text))
+        return "".join(row + end for row, end in zip(rows, [*LINE_END.findall(text), self._newline]))
+
+    def _forgetting(self, assigned: Iterable[str], changed: Iterable[str]) -> str:
+        """A row that makes these names unknown."""
+        targets, arguments = ([word for word in dict.fromkeys(words) if word.isidentifier() and not keyword.iskeyword(
+            word)] for words in (assigned, changed))
+        if not targets and not arguments:
+            return ""
+        return self._mask(
+            "".join(f"{name} = " for name in targets) + f"{{}}({', '.join(arguments)}){self._newline}", ""
+        )
+
+    def rewrite(self, command: Command, text: str) -> None:
+        if command.mask:
+            self._originals[command.mask] = text
+
+    def texts_in(self, program: str) -> dict[int, str]:
+        """The cells of the program, or of one that fixes have made of it."""
+        masks = sorted((mask for mask in self._originals if not _MARK.match(mask)), key=len, reverse=True)
+        any_mask = re.compile("|".join(map(re.escape, masks)) or "(?!)")
+        before, *parts = re.split(rf"(?m)^# {self._letter} cell (\d+){self._newline}", program)
+        texts = dict(self.texts)
+        for number, masked in zip(map(int, parts[::2]), parts[1::2]):
+            old, new = texts[number], before + any_mask.sub(lambda found: self._originals[found[0]], masked)
+            texts[number], before = new.rstrip("\r\n") + old[len(old.rstrip("\r\n")):], ""
+        if any(self._letter in text for text in texts.values()):
+            raise Unwritable("cannot write the fixes: they would change a magic")
+        return texts
+
+
+def _syntax_error(text: str) -> SourceProblem | None:
+    source = Source(text, "")
+    error = syntax_error(source)
+    if error is None or not may_be_newer_syntax(source, error):
+        return error
+    from tf_lint.source.parser import parse  # It loads LibCST.
+
+    try:
+        parse(source)
+    except SourceProblem:
+        return error
+    return None
+
+
+class CellRows:
+    """Where the cells start in such a program."""
+
+    def __init__(self, program: Source) -> None:
+        marks = list(_MARK.finditer(program.text))
+        marks = [mark for mark in marks if mark[1] == marks[0][1]]
+        self._program = program
+        self._numbers = [int(mark[2]) for mark in marks]
+        self._rows = [program.location(mark.start()).row for mark in marks]
+        self._opening = f'if "{marks[0][1]}":' if marks else None
+
+    def place(self, location: Location) -> tuple[int | None, Location]:
+        """The cell, and the place in it. A mark's own row is the end of the cell before it."""
+        if not self._rows:
+            return None, location
+        index = max(bisect.bisect_left(self._rows, location.row) - 1, 0)
+        start = self._rows[index] + (self._program.line(self._rows[index] + 1) == self._opening)
+        return self._numbers[index], Location(max(location.row - start, 1), location.column)

@@ -1,0 +1,155 @@
+"""A file as its user sees it, and as the Python source that is analysed: a module, or a notebook."""
+from __future__ import annotations
+
+import codecs
+import dataclasses
+import hashlib
+import re
+from collections.abc import Iterable, Mapping
+
+from tf_lint.findings import Edit, Finding, Location, Related
+from tf_lint.source import limits
+from tf_lint.source.cells import CellRows, Cells, Command
+from tf_lint.source.notebook_json import NotebookJson
+from tf_lint.source.problems import SourceProblem, Unreadable, Unwritable
+from tf_lint.source.text import NOTEBOOK_SUFFIX, Source, decode, encode
+
+_VERSION_MAGIC = re.compile(r"%tensorflow_version[ \t]+(\d)(?:\.(\d+|x))?")
+
+
+class Document:
+    """A Python file."""
+
+    tensorflow_version: str | None = None
+    """What it asks Colab for: a release, or only its first number."""
+
+    def __init__(self, filename: str, data: bytes) -> None:
+        self.data = data
+        self.source = Source(decode(data)[0], filename)
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    @property
+    def problems(self) -> Mapping[int, tuple[SourceProblem, Source]]:
+        """By number, the cells that are left out of the source."""
+        return {}
+
+    def encode(self, text: str) -> bytes:
+        """The file with this as its source. Raises Unwritable."""
+        return encode(text, self.data)
+
+    def placed(self, findings: Iterable[Finding], text: str) -> list[Finding]:
+        """From their places in this version of the source to those that the user sees."""
+        return list(findings)
+
+
+class Notebook(Document):
+    def __init__(self, filename: str, data: bytes) -> None:
+        self.data = data
+        self._raw = Source(_decode_json(data), filename)
+        self._json = NotebookJson(self._raw.text)
+        self.cells = _cells(self._json.texts, filename)
+        self.source = self.cells.source
+        asked = [found for command in self.cells.commands if (found := _VERSION_MAGIC.match(command.text))]
+        if asked:
+            self.tensorflow_version = asked[0][1] if asked[0][2] in (None, "x") else f"{asked[0][1]}.{asked[0][2]}"
+
+    @property
+    def problems(self) -> Mapping[int, tuple[SourceProblem, Source]]:
+        return {number: (problem, Source(self.cells.texts[number], self.source.filename))
+                for number, problem in self.cells.problems.items()}
+
+    def version_magics(self) -> list[Command]:
+        return [command for command in self.cells.commands if _VERSION_MAGIC.match(command.text)]
+
+    def encode(self, text: str) -> bytes:
+        texts = self.cells.texts_in(text)
+        broken = _cells(texts, self.source.filename).problems.keys() - self.cells.problems.keys()
+        if broken:
+            raise Unwritable(f"cannot write the fixes: cell {min(broken)} would no longer parse")
+        return codecs.BOM_UTF8 * self.data.startswith(codecs.BOM_UTF8) + self._json.with_texts(texts).encode()
+
+    def placed(self, findings: Iterable[Finding], text: str) -> list[Finding]:
+        findings = list(findings)
+        placer = _Placer(self.cells, Source(text, self.source.filename)) if findings else None
+        return [placer.finding(finding) for finding in findings if placer]
+
+    def in_json(self, finding: Finding) -> Finding:
+        """For tools that know no cells. The message then names the cell."""
+        if finding.cell is None:
+            return finding
+
+        def at(cell: int | None, location: Location) -> Location:
+            offset = self._json.offset(cell or 0, _within(self.cells.texts[cell or 0], location))
+            return self._raw.location(offset)
+
+        related = tuple(one if one.cell is None else Related(one.filename, at(one.cell, one.location), _with_cell(one))
+                        for one in finding.related)
+        edits = tuple(Edit(at(edit.cell, edit.location), at(edit.cell, edit.end_location),
+                           self._json.escaped(edit.content)) for edit in (finding.fix.edits if finding.fix else ()))
+        return dataclasses.replace(
+            finding, cell=None, message=_with_cell(finding), location=at(finding.cell, finding.location),
+            end_location=at(finding.cell, finding.end_location), related=related,
+            fix=finding.fix and dataclasses.replace(finding.fix, edits=edits))
+
+
+def _with_cell(one: Finding | Related) -> str:
+    return f"cell {one.cell}, row {one.location.row}: {one.message}"
+
+
+class _Placer:
+    def __init__(self, cells: Cells, program: Source) -> None:
+        self._filename, self._newline = program.filename, program.newline
+        self._rows, self._texts = CellRows(program), cells.texts_in(program.text)
+
+    def finding(self, finding: Finding) -> Finding:
+        cell, start = self._rows.place(finding.location)
+        if cell is None:
+            return finding
+        related = tuple(map(self._related, finding.related))
+        message = finding.message
+        if related and message.endswith(cause := f" on line {finding.related[0].location.row}"):
+            elsewhere = f" of cell {related[0].cell}" * (related[0].cell != cell)
+            message = f"{message.removesuffix(cause)} on line {related[0].location.row}{elsewhere}"
+        return dataclasses.replace(
+            finding, cell=cell, location=start, end_location=self._rows.place(finding.end_location)[1], message=message,
+            related=related, line=Source(self._texts[cell], "").line(start.row),
+            fix=finding.fix and dataclasses.replace(finding.fix, edits=tuple(map(self._edit, finding.fix.edits))))
+
+    def _related(self, place: Related) -> Related:
+        cell, location = self._rows.place(place.location)
+        return dataclasses.replace(place, cell=cell, location=location) if place.filename == self._filename else place
+
+    def _edit(self, edit: Edit) -> Edit:
+        (cell, start), (_, end) = self._rows.place(edit.location), self._rows.place(edit.end_location)
+        text, content = self._texts.get(cell or 0, ""), edit.content
+        if _within(text, start) != start:  # A cell's last row has no line end.
+            content = self._newline + content.removesuffix(self._newline)
+        return Edit(_within(text, start), _within(text, end), content, cell)
+
+
+def _within(text: str, location: Location) -> Location:
+    source = Source(text, "")
+    return min(location, source.location(len(text)))
+
+
+def _cells(texts: Mapping[int, str], filename: str) -> Cells:
+    return limits.on_deep_stack(lambda: Cells(texts, filename))
+
+
+def _decode_json(data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        cause = "it is in UTF-16" if is_wide else f"it holds the byte 0x{error.object[error.start]:02x}"
+        raise Unreadable(
+            f"the notebook is not valid UTF-8, which Jupyter needs: {cause}", help="save it as UTF-8"
+        ) from None
+
+
+def open_document(filename: str, data: bytes) -> Document:
+    """Raises Unreadable."""
+    return (Notebook if filename.endswith(NOTEBOOK_SUFFIX) else Document)(filename, data)
