@@ -96,7 +96,7 @@ def inferred(probe, release):
     facts = analyse(Source(probe.program(), "probe.py"), table_for(Release.parse(release)), observe=True)
     # The program fetches whatever the probe gives, where the real run fetches only its tensors.
     rules = [rule_for(type(fault.violation)) for fault in facts.faults if not isinstance(fault.violation, DataAsFetch)]
-    value = next((one.value for one in facts.assignments if getattr(one.target, "value", None) == "result"), UNKNOWN)
+    value = next((one.value for one in facts.observations if getattr(one.node, "value", None) == "result"), UNKNOWN)
     return [rule.code for rule in rules if rule.severity == "error"], value
 
 

@@ -8,6 +8,8 @@ import pytest
 from tests.support import FIXABLE, FIXED, UNEVEN, codes, run_module
 from tf_lint import Settings
 from tf_lint.project import files, jobs
+from tf_lint.project.loader import ProjectLoader
+from tf_lint.project.target import NEWEST_KNOWN
 from tf_lint.project.workers import run_all
 from tf_lint.source.problems import Unwritable
 
@@ -24,6 +26,7 @@ SAVED_AS = {
     "form feed": lambda text: ("\f\n\fa = 1\n" + text + "\f").encode(),
     "no final newline": lambda text: text.rstrip().encode(),
     "what LibCST prints differently": lambda text: ("try: f'{1!s}'\nexcept E : pass\n" + text).encode(),
+    "indents that LibCST rejects": lambda text: ("if 1:\n  \\\nx = 1\n  if 2:\n\f     y = 2\n" + text).encode(),
     "what LibCST rejects": lambda text: ("(x): int = 1\n\\\ny = 2\n" + text).encode(),
 }
 
@@ -114,11 +117,11 @@ def test_internal_error(monkeypatch):
 def dies_on_fatal(job):
     if job.path.name == "fatal.py":
         os.kill(os.getpid(), signal.SIGKILL)
-    return jobs.run(job)
+    return jobs.run(job, ProjectLoader())
 
 
 def test_dead_worker_costs_one_file(project):
-    todo = [jobs.Job(project(name, UNEVEN), Settings()) for name in ("a.py", "b.py", "fatal.py", "c.py", "d.py")]
+    todo = [jobs.Job(project(f"{name}.py", UNEVEN), Settings(), NEWEST_KNOWN) for name in ("a", "b", "fatal", "c", "d")]
     found = {result.job.path.stem: result.findings[0] for result in run_all(todo, 2, dies_on_fatal, jobs.failed)}
     assert found.pop("fatal").message.endswith("was killed by signal 9")
     assert {name: finding.code for name, finding in found.items()} == dict.fromkeys("abcd", "TFL301")

@@ -62,6 +62,7 @@ def test_json_format(project, cli):
             "edits": [
                 {
                     "content": "[8, 8, 7, 7]",
+                    "cell": None,
                     "location": {"row": 5, "column": 24},
                     "end_location": {"row": 5, "column": 29},
                 }

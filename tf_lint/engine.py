@@ -170,9 +170,11 @@ def _analyse(
 ) -> list[Finding]:
     # These load LibCST, which takes longer than checking most files.
     from tf_lint.analysis.driver import analyse
+    from tf_lint.analysis.parsing import parse_checked
     from tf_lint.api.table import table_for
     from tf_lint.rules.report import report
 
     table = table_for(settings.target)
+    parse_checked(source, loader)  # It is kept, and this way the collector does not walk it.
     with limits.sparing_the_collector():  # No name may keep the facts, or they would outlive the collection.
         return report(analyse(source, table, loader, keras=settings.keras_version, migration=migration), settings)

@@ -1,53 +1,90 @@
-"""CPU time and peak memory of a cold single-process check of the corpus, beside pyflakes in the same run.
+"""tf-lint beside its peers on the corpus, in one run. It needs an idle machine with two cores.
 
-    python -m tools.benchmark FOLDER [--rounds N]
+    python -m tools.benchmark FOLDER [--parts check flake8 server] [--packages NAME ...]
 """
 from __future__ import annotations
 
 import argparse
-import os
-import subprocess
 import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
 
-from tools.corpus import packages
+from tools.corpus import Package, packages
+from tools.measuring import Cost, measure, show, show_heading, total
 
-
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
-def measure(command: list[str]) -> Cost:
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        raise SystemExit(f"failed: {' '.join(command)}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2 ** 20 if sys.platform == "darwin" else 2 ** 10))
+# flake8 runs every installed plugin, whatever is selected.
+WITHOUT_THE_PLUGIN = """
+import sys
+from flake8.main.cli import main
+from flake8.plugins import finder
+find = finder.find_plugins
+finder.find_plugins = lambda *given: [plugin for plugin in find(*given) if plugin.package != "tf-lint"]
+sys.exit(main())
+"""
 
 
-def show(name: str, ours: Cost, peer: Cost) -> None:
-    print(f"| {name} | {peer.seconds:.1f} s | {ours.seconds:.1f} s | {ours.seconds / peer.seconds:.2f} "
-          f"| {peer.megabytes:.0f} MB | {ours.megabytes:.0f} MB |", flush=True)
+def compare_check(corpus: list[Package]) -> None:
+    """A cold check starts with an empty cache, and fills it. The rerun has two workers to call on."""
+    def row(name: str, peer: Cost, cold: Cost, rerun: Cost, two: Cost) -> None:
+        show(name, f"{peer.seconds:.1f} s", f"{cold.seconds:.1f} s", f"{cold.seconds / peer.seconds:.2f}",
+             f"{rerun.seconds / peer.seconds:.2f}", f"{cold.elapsed / two.elapsed:.2f}", f"{peer.megabytes:.0f} MB",
+             f"{cold.megabytes:.0f} MB")
+
+    show_heading(
+        "Package",
+        "pyflakes",
+        "Cold check",
+        "Ratio",
+        "Rerun, ratio",
+        "Two workers, speed-up",
+        "pyflakes, peak",
+        "Cold, peak",
+    )
+    rows = []
+    for package in corpus:
+        with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+            rows.append([measure([sys.executable, "-m", "pyflakes", str(package.folder)]), *(
+                measure(package.command("--jobs", jobs, "--cache-dir", cache))
+                for jobs, cache in (("1", first), ("2", first), ("2", second)))])
+        row(package.folder.name, *rows[-1])
+    row("All", *map(total, zip(*rows)))
+
+
+def compare_flake8(corpus: list[Package]) -> None:
+    """The two runs share the machine, in CPU time."""
+    def row(name: str, without: Cost, loaded: Cost) -> None:
+        show(name, f"{without.seconds:.1f} s", f"{loaded.seconds:.1f} s", f"{loaded.seconds / without.seconds - 1:.0%}")
+
+    show_heading("Package", "flake8 alone", "With the plugin", "Added")
+    commands = [[sys.executable, *start, "--isolated", "--jobs", "1", str(package.folder)] for package in corpus
+                for start in (["-c", WITHOUT_THE_PLUGIN], ["-m", "flake8", "--tf-lint-target-version", package.target])]
+    with ThreadPoolExecutor(2) as pool:
+        costs = list(pool.map(measure, commands))
+    for package, without, loaded in zip(corpus, costs[::2], costs[1::2]):
+        row(package.folder.name, without, loaded)
+    row("All", total(costs[::2]), total(costs[1::2]))
+
+
+def compare_server(corpus: list[Package]) -> None:
+    # Late, since a child's peak of memory is at least what its parent has.
+    from tools.benchmark_server import compare
+
+    compare(corpus)
+
+
+PARTS = {"check": compare_check, "flake8": compare_flake8, "server": compare_server}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--rounds", type=int, default=1, help="take the fastest of this many runs of each")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--packages", nargs="+", help="only these")
     options = parser.parse_args()
-    print("| Package | pyflakes | tf-lint | Ratio | pyflakes peak | tf-lint peak |\n|---|---|---|---|---|---|")
-    rows = []
-    for package in packages(options.folder):
-        commands = package.command("--jobs", "1"), [sys.executable, "-m", "pyflakes", str(package.folder)]
-        rounds = [[measure(command) for command in commands] for _ in range(options.rounds)]
-        rows.append([min(costs) for costs in zip(*rounds)])
-        show(package.folder.name, *rows[-1])
-    show(
-        "All",
-        *(Cost(sum(cost.seconds for cost in costs), max(cost.megabytes for cost in costs)) for costs in zip(*rows)),
-    )
+    corpus = [one for one in packages(options.folder) if not options.packages or one.folder.name in options.packages]
+    for part in options.parts:
+        PARTS[part](corpus)
 
 
 if __name__ == "__main__":

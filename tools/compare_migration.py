@@ -21,7 +21,7 @@ from pathlib import Path
 from tests.oracle import RELEASES, Oracle
 from tests.support import FIXTURES, origin_of
 from tests.test_tables import FIND
-from tools.benchmark import measure
+from tools.measuring import measure
 from tools.corpus import packages
 
 UPGRADE = str(Path(sys.executable).with_name("tf_upgrade_v2"))

@@ -24,7 +24,7 @@ class Package(NamedTuple):
     target: str
 
     def command(self, *options: str) -> list[str]:
-        return [sys.executable, "-m", "tf_lint", "check", "--isolated", "--no-cache", "--quiet",
+        return [sys.executable, "-m", "tf_lint", "check", "--isolated", "--quiet",
                 "--target-version", self.target, *options, str(self.folder)]
 
     def lines(self) -> int:
@@ -55,7 +55,7 @@ def main() -> int:
     errors = {}
     for package in packages(root):
         run = subprocess.run(
-            package.command("--output-format", "json", "--exit-zero"), stdout=subprocess.PIPE, check=True
+            package.command("--no-cache", "--output-format", "json", "--exit-zero"), stdout=subprocess.PIPE, check=True
         )
         findings = json.loads(run.stdout)
         counts = collections.Counter(finding["code"] for finding in findings)

@@ -10,7 +10,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tools.benchmark import measure
+from tools.measuring import measure
 from tools.corpus import Package, packages
 
 PACKAGE, MODULE = "stable-baselines", "stable_baselines"
@@ -36,7 +36,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             project = Package(Path(folder), package.target)
             build(package.folder / MODULE, project.folder, copies)
-            cost = measure(project.command("--jobs", "1"))
+            cost = measure(project.command("--no-cache", "--jobs", "1"))
             print(f"| {project.lines():,} | {cost.seconds:.1f} s | {cost.megabytes:.0f} MB |", flush=True)
 
 

@@ -13,7 +13,7 @@ from tf_lint.analysis.facts import Facts, Fault, Loss, Observation, Visit
 from tf_lint.analysis.functions import call_function, run_frame
 from tf_lint.analysis.machine import Caution, Event, Frame, Suspicion
 from tf_lint.analysis.objects import Class, Function, Instance, Module, Scope
-from tf_lint.analysis.parsing import parse
+from tf_lint.analysis.parsing import parse_checked
 from tf_lint.analysis.statements import as_annotated
 from tf_lint.analysis.summary import last_name
 from tf_lint.api.changes.members import LAYER
@@ -33,8 +33,6 @@ from tf_lint.values.containers import ANY_ITEMS, Dict, Entries, Seq, Tuple
 from tf_lint.values.heap import Cell, Write
 from tf_lint.values.keras import KerasObject, KerasShape, TrainingFlag
 
-_SMALL_MODULE = 20_000
-"""The tree of one with fewer characters is kept, in case a later file imports it."""
 _GRAPH_WORDS = frozenset({"Session", "InteractiveSession", "placeholder"})
 
 
@@ -231,7 +229,7 @@ def analyse(source: Source, table: Table, loader: ModuleLoader | None = None, ob
 def _facts(source: Source, table: Table, loader: ModuleLoader | None, observe: bool, keras: int | None,
            migration: Migration | None) -> Facts:
     saved_paths = migration.saved_paths if migration else {}
-    parsed = parse(source, keep=loader is not None and len(source.text) < _SMALL_MODULE)
+    parsed = parse_checked(source, loader)
     tree = parsed.tree
     while True:
         visitor = ModuleVisitor(Evaluator(Module(tree, parsed.summary), table, loader, observe, keras, migration))

@@ -58,6 +58,7 @@ class Role(enum.Enum):
 class Observation(NamedTuple):
     node: cst.CSTNode
     role: Role
+    value: Value
     description: str
     """The value as it was then. Empty if it has nothing to do with tensors."""
 

@@ -282,7 +282,7 @@ class Repetition:
         caution = m.caution
         m.frame.forks += 1
         for attempt in range(_MAX_PASSES):
-            if m.out_of_steps and (attempt or not m.sweeps):
+            if m.out_of_steps and (attempt or not (m.sweeps or m.began and m.frame.depth == 0)):
                 break
             mark, events = heap.mark(), len(m.log)
             m.caution = caution

@@ -39,9 +39,12 @@ _FAILURES = ANY_EXCEPTION | Violation.raises | {"AttributeError"}
 
 # A step is a statement or a call. With no steps left, calls and loops give Unknown.
 STEPS_FOR_A_STATEMENT = 20_000
-STEPS_FOR_AN_UNCALLED_STATEMENT = 3_000
 STEPS_FOR_A_FILE = 60_000
 STEPS_FOR_A_ROW = 15
+# Functions that nothing calls share a credit, to which each of their statements adds. Most steps there go to calls of
+# functions that are checked on their own anyway.
+MOST_CREDIT = 2_000
+CREDIT_FOR_A_STATEMENT = 5
 
 
 def handles(table: dict[type, Any], *kinds: type) -> Callable[[F], F]:
@@ -173,8 +176,10 @@ class Machine(Context, abc.ABC):
         for index, statement in enumerate(block.body):
             self.steps += 1
             if self.frame.depth == 0 and not self.frame.loops:
-                allowance = STEPS_FOR_AN_UNCALLED_STATEMENT if self.began else STEPS_FOR_A_STATEMENT
-                self.step_limit = min(self.steps + allowance, self.file_step_limit)
+                credit = min(max(self.step_limit - self.steps, 0) + CREDIT_FOR_A_STATEMENT, MOST_CREDIT)
+                self.step_limit = min(
+                    self.steps + (credit if self.began else STEPS_FOR_A_STATEMENT), self.file_step_limit
+                )
             if not STATEMENTS[type(statement)](self, statement):
                 if self.sweeps and block.body[index + 1:]:
                     self.sweep(functools.partial(self.run, block.with_changes(body=block.body[index + 1:])))

@@ -33,7 +33,7 @@ def _has_tensors(value: Value, known: bool = False) -> bool:
 
 def note(m: Machine, node: cst.CSTNode, value: Value, role: Role = Role.USE) -> Value:
     if m.frame.scope.module is m.module:
-        m.record(Observation(node, role, _description(value)))
+        m.record(Observation(node, role, value, _description(value)))
     return value
 
 

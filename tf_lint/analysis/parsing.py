@@ -6,10 +6,13 @@ import collections
 from tf_lint.analysis.objects import Module
 from tf_lint.analysis.summary import Summary
 from tf_lint.source import limits
+from tf_lint.source.loader import ModuleLoader
 from tf_lint.source.text import Source
 from tf_lint.source.tree import Tree
 
 _KEPT_CHARACTERS = 700_000
+_SMALL_MODULE = 20_000
+"""A checked file with fewer characters is kept too, in case a later one imports it."""
 
 
 class _Kept:
@@ -45,7 +48,11 @@ class _Kept:
 _kept = _Kept()
 
 
-def parse(source: Source, keep: bool) -> Module:
+def parse_checked(source: Source, loader: ModuleLoader | None) -> Module:
+    return _parse(source, keep=loader is not None and len(source.text) < _SMALL_MODULE)
+
+
+def _parse(source: Source, keep: bool) -> Module:
     module = _kept.get(source)
     if module is not None:
         return module
@@ -63,4 +70,4 @@ def parse_imported(source: Source) -> Module:
     """Unlike the checked file, nobody has held it to the limits."""
     if _kept.get(source) is None:
         limits.check_limits(source.text)
-    return parse(source, keep=True)
+    return _parse(source, keep=True)

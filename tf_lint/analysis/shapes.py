@@ -25,7 +25,7 @@ class Sighting(NamedTuple):
 
 def _values(observations: Iterable[Observation], tree: Tree) -> dict[tuple[cst.CSTNode, Role], str]:
     seen: dict[tuple[cst.CSTNode, Role], dict[str, None]] = {}
-    for node, role, description in observations:
+    for node, role, _, description in observations:
         if description and node in tree:
             seen.setdefault((node, role), {})[description] = None
     return {key: " | ".join([*list(texts)[:_MOST_VALUES], *["..."] * (len(texts) > _MOST_VALUES)])

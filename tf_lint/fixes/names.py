@@ -109,11 +109,7 @@ class Names:
 
     @functools.cached_property
     def _lines_before(self) -> list[cst.SimpleStatementLine | cst.BaseCompoundStatement]:
-        """The module's statements up to the one that holds the place."""
-        start = self.tree.span(self.place).start
-        return [line for line in self.tree.module.body if self.tree.span(line).start <= start] or [
-            self.tree.module.body[0]
-        ]
+        return list(self.tree.statements_up_to(self.place))
 
     def _imports(self) -> list[cst.Import | cst.ImportFrom]:
         return [part for line in self._lines_before[:-1] if isinstance(line, cst.SimpleStatementLine)

@@ -21,7 +21,7 @@ from tf_lint.version import VERSION
 
 NAME = "tf-lint"
 FIX_ALL = "source.fixAll.tf-lint"
-_PAUSE = 0.005
+_PAUSE = 0.002
 """In seconds. The edits that came in during a check are read meanwhile, and only the last is checked."""
 _WATCHED = "**/{*.py,*.toml,*.cfg,*.json,requirements*.txt}"
 _LONGEST_HINT = 60

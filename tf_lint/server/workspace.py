@@ -35,12 +35,16 @@ class _Loader(ProjectLoader):
 
     def __init__(self, digests: _Digests, opened: dict[str, Source]) -> None:
         self._opened = opened
-        self._existed: dict[str, bool] = {}
         self._versions: dict[str, object] = {}
+        """Of the files that it has read, and of the folders that it has looked in."""
         super().__init__(digests)
 
     def exists(self, path: str) -> bool:
-        return self._existed.setdefault(path, os.path.isfile(path))
+        folder = os.path.dirname(path)
+        while not os.path.isdir(folder) and folder != os.path.dirname(folder):
+            folder = os.path.dirname(folder)
+        self._versions.setdefault(folder, self._version_of(folder))
+        return super().exists(path)
 
     def read(self, path: str) -> Source | None:
         self._versions[path] = self._version_of(path)
@@ -48,9 +52,7 @@ class _Loader(ProjectLoader):
 
     def is_current(self, checked: str) -> bool:
         """The checked text is never taken from the loader."""
-        return all(
-            path == checked or self._version_of(path) == version for path, version in self._versions.items()
-        ) and (all(os.path.isfile(path) == existed for path, existed in self._existed.items()))
+        return all(path == checked or self._version_of(path) == version for path, version in self._versions.items())
 
     def _version_of(self, path: str) -> object:
         if path in self._opened:

@@ -24,6 +24,7 @@ MAX_CHAIN = 1_000
 
 _STACK_BYTES = 255 * 1024 * 1024  # Windows refuses 256 MB and more.
 _RECURSION_LIMIT = 30_000
+_HUGE_FRAME = 2 ** 16
 
 # A string that never closes runs to the end, so that no input makes the search start over and over.
 _STRING_OR_COMMENT = re.compile(
@@ -46,11 +47,11 @@ def check_limits(text: str) -> None:
     if len(skeleton) > MAX_TOKENS and len(_TOKEN.findall(skeleton)) > MAX_TOKENS:
         raise OverLimit(f"the file has more than the limit of {MAX_TOKENS:,} tokens", help=_HELP)
     arms: dict[int, int] = {}
+    has_many_arms = skeleton.count("elif") > MAX_CHAIN
     for row, statement in _statements(skeleton):
         if len(statement) > MAX_CHAIN or statement.count("(") > MAX_BRACKETS:
             _check_nesting(statement, row)
-        code = statement.lstrip()
-        if code.startswith(("if", "elif")):
+        if has_many_arms and (code := statement.lstrip()).startswith(("if", "elif")):
             indent = len(statement) - len(code)
             arms = {outer: count for outer, count in arms.items() if outer <= indent}
             arms[indent] = arms.get(indent, 0) + 1 if code.startswith("elif") else 0
@@ -74,16 +75,15 @@ def _blank(match: re.Match[str]) -> str:
 
 def _statements(skeleton: str) -> Iterator[tuple[int, str]]:
     """Logical lines, each with its first row."""
-    depth = 0
-    lines: list[str] = []
-    for row, line in enumerate(skeleton.split("\n"), 1):
-        lines.append(line)
-        depth += line.count("(") - line.count(")")
-        if depth <= 0 and not line.endswith("\\"):
-            yield row - len(lines) + 1, " ".join(lines)
-            depth, lines = 0, []
-    if lines:
-        yield row - len(lines) + 1, " ".join(lines)
+    depth = first = 0
+    lines = skeleton.split("\n")
+    for row, line in enumerate(lines, 1):
+        if "(" in line or ")" in line:
+            depth += line.count("(") - line.count(")")
+        if depth <= 0 and line[-1:] != "\\" or row == len(lines):
+            if line or row > first + 1:
+                yield first + 1, line if row == first + 1 else " ".join(lines[first:row])
+            depth, first = 0, row
 
 
 def _check_nesting(statement: str, row: int) -> None:
@@ -135,6 +135,10 @@ def on_deep_stack(work: Callable[[], T]) -> T:
             results.append(work())
         except BaseException as error:
             errors.append(error)
+
+    # Python keeps its frames in small chunks, and asks the system for one whenever a call crosses their edge.
+    # One huge frame makes it take a large chunk, which has room for all the others.
+    run.__code__ = run.__code__.replace(co_stacksize=_HUGE_FRAME)
 
     with _one_at_a_time:
         limit, collecting = sys.getrecursionlimit(), gc.isenabled()

@@ -10,7 +10,7 @@ import re
 import sys
 import types
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import libcst as cst
 from libcst import native  # type: ignore[attr-defined]
@@ -23,16 +23,28 @@ _REFUSALS = (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError, S
 # Valid Python that LibCST rejects, each with a stand-in of the same length.
 _REJECTED = (
     (re.compile(r"(?m)^([ \t]*)\f"), r"\1\n"),
-    (re.compile(r"(?m)^([ \t]+)\\(\r?\n)([ \t]*)"), r"\3 \2\1"),
+    (re.compile(r"(?m)^(?<!\\\n)([ \t]+)\\(\r?\n)([ \t]*)"), r"\3 \2\1"),
     (re.compile(r"(?m)^\\(?=\r?$)"), " "),
     (re.compile(r"(?m)^([ \t]*)\((\w+)\)(?=[ \t]*:)"), r"\1\2  "),
 )
-# The commonest nodes, whose own validation can find nothing that the parser lets through.
-_ALWAYS_VALID = frozenset("""
-    SimpleWhitespace ParenthesizedWhitespace TrailingWhitespace Newline EmptyLine Comment Name Attribute Dot Comma
-    AssignEqual Arg SimpleString Integer Float Element SimpleStatementLine BinaryOperation Assign AssignTarget Param
-    LeftParen RightParen LeftSquareBracket RightSquareBracket List Subscript SubscriptElement Index Expr IndentedBlock
-""".split())
+# Only these have a validation that can find what the parser lets through. The others look at white space.
+_MAY_BE_INVALID = frozenset(
+    """
+    AnnAssign ClassDef ConcatenatedString ExceptHandler ExceptStarHandler FormattedStringExpression ImportAlias
+    ImportFrom Parameters Try TryStar
+""".split()
+)
+
+_made: list[cst.CSTNode] = []
+"""The nodes of the running parse, as they are made."""
+
+
+class Parsed(NamedTuple):
+    text: str
+    """What was parsed. Every character of it has its place in the source."""
+    module: cst.Module
+    nodes: list[cst.CSTNode]
+    """In the order in which they were made, without the spaces."""
 
 
 def _maker(kind: Any) -> Callable[..., cst.CSTNode]:
@@ -40,11 +52,12 @@ def _maker(kind: Any) -> Callable[..., cst.CSTNode]:
     kind.__hash__ = object.__hash__  # LibCST's own does the same in Python, and nodes are the keys of most tables.
     fields = dataclasses.fields(kind)
     thawed = {"__slots__": (), "__setattr__": object.__setattr__, "__delattr__": object.__delattr__}
-    scope = {"kind": kind, "new": object.__new__, "twin": type(kind.__name__, (kind,), thawed), "fields": fields}
+    scope = {"kind": kind, "new": object.__new__, "twin": type(kind.__name__, (kind,), thawed), "fields": fields,
+             "note": _made.append}
     parameters = (f"{field.name}=fields[{index}].default" + "_factory()" * callable(field.default_factory)
                   for index, field in enumerate(fields))
     body = ["node = new(twin)", *(f"node.{field.name} = {field.name}" for field in fields), "node.__class__ = kind",
-            *["node._validate()"] * (kind.__name__ not in _ALWAYS_VALID), "return node"]
+            *["node._validate()"] * (kind.__name__ in _MAY_BE_INVALID), "note(node)", "return node"]
     exec(f"def make({', '.join(parameters)}): {'; '.join(body)}", scope)
     make: Callable[..., cst.CSTNode] = scope["make"]
     return make
@@ -76,20 +89,20 @@ _parse_natively = types.FunctionType((lambda text: native.parse_module(text, Non
     "native": native, "__builtins__": {"__import__": "".format}})
 
 
-def parse_module(text: str) -> cst.Module:
+def _parse(text: str) -> Parsed:
     sys.modules[cst.__name__] = _STAND_IN
     try:
-        module: cst.Module = _parse_natively(text)
-        return module
+        return Parsed(text, _parse_natively(text), _made.copy())
     finally:
         sys.modules[cst.__name__] = cst
+        _made.clear()
 
 
-def parse(source: Source) -> tuple[str, cst.Module]:
-    """With the text that was parsed, in which every character has its place in the source. Raises InvalidSyntax."""
+def parse(source: Source) -> Parsed:
+    """Raises InvalidSyntax. Only one may run at a time."""
     text = re.sub(r"\r(?!\n)", "\n", source.text)
     try:
-        return text, parse_module(text)
+        return _parse(text)
     except _REFUSALS as error:
         cause = str(getattr(error, "message", error))
     problem = syntax_error(source)
@@ -98,6 +111,6 @@ def parse(source: Source) -> tuple[str, cst.Module]:
     for pattern, stand_in in _REJECTED:
         text = pattern.sub(stand_in, text)
     try:
-        return text, parse_module(text)
+        return _parse(text)
     except _REFUSALS:
         raise InvalidSyntax(f"Python accepts this file, but LibCST cannot parse it: {cause}") from None

@@ -4,45 +4,31 @@ from __future__ import annotations
 import bisect
 import functools
 import itertools
-import re
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 import libcst as cst
-from libcst._nodes.internal import CodegenState
 
 from tf_lint.source.parser import parse
+from tf_lint.source.printing import Printout, Span
 from tf_lint.source.text import Source
 
-_INK = re.compile(r"[^\s\\]")
-_INKED = re.compile(r"[^\s\\](?:.*[^\s\\])?", re.DOTALL)
-_BLANK = " \t\f\r\n\\"
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
+__all__ = ["Span", "Tree"]
 
 
 class Tree:
-    """Positions cost a pass over the whole tree, so they are found when one is first asked for."""
+    """Positions cost about as much as the parse, so only the statements that are asked about get them."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self._parsed_text, self.module = parse(source)
+        self._parsed_text, self.module, self._made = parse(source)
+        self._printouts: dict[cst.CSTNode, Printout] = {}
 
     def __contains__(self, node: object) -> bool:
-        return node in self._printer.outer
+        return node in self._serials
 
     def span(self, node: cst.CSTNode, parentheses: bool = False) -> Span:
         """From the node's first character to its last, by default without the parentheses around it."""
-        printer = self._printer
-        first, last = printer.outer[node] if parentheses else printer.inner.get(node) or printer.outer[node]
-        ink = _INKED.search(self._printed, self._token_starts[first], self._token_starts[last])
-        if ink is None:
-            before = len(self._printed[:self._token_starts[first]].rstrip(_BLANK))
-            offset = self._in_file(before - 1) + 1 if before else 0
-            return Span(offset, offset)
-        return Span(self._in_file(ink.start()), self._in_file(ink.end() - 1) + 1)
+        return self._printout_with(node).span(node, parentheses)
 
     def text(self, node: cst.CSTNode) -> str:
         start, end = self.span(node, parentheses=True)
@@ -57,65 +43,43 @@ class Tree:
         starts = self._comment_starts if self.source.text.find("#", *span) >= 0 else []
         return bisect.bisect_left(starts, span.start) != bisect.bisect_left(starts, span.end)
 
-    @functools.cached_property
-    def _printer(self) -> _Printer:
-        printer = _Printer(self.module)
-        self.module._codegen(printer)
-        return printer
+    def statements_up_to(self, node: cst.CSTNode) -> Sequence[cst.SimpleStatementLine | cst.BaseCompoundStatement]:
+        """The module's, with the one that holds the node as the last."""
+        body = self.module.body
+        return body[:bisect.bisect_left(body, self._serials.get(node, -1), key=self._serials.__getitem__) + 1]
 
     @functools.cached_property
-    def _printed(self) -> str:
-        return "".join(self._printer.tokens)
+    def _serials(self) -> dict[object, int]:
+        """A node is made after all of its parts, and before anything of a later statement."""
+        return dict(zip(self._made, itertools.count()))
 
-    @functools.cached_property
-    def _token_starts(self) -> list[int]:
-        """With one more, for the last line end, which is taken back if the file has none."""
-        return [0, *itertools.accumulate(map(len, [*self._printer.tokens, ""]))]
+    def _printout_with(self, node: cst.CSTNode) -> Printout:
+        for statement, indents in self._sections_around(self._serials.get(node, len(self._made))):
+            printout = self._printout(statement, indents)
+            if printout.start is not None and node in printout.nodes:
+                return printout
+        return self._printout(self.module, ())
 
-    def _in_file(self, offset: int) -> int:
-        return offset if self._moved is None else self._moved[offset]
+    def _sections_around(self, serial: int) -> Iterator[tuple[cst.CSTNode, Sequence[str]]]:
+        """The member of a class, and then the statement of the module, each with its indents."""
+        outer = self._first_after(self.module.body, serial)
+        if isinstance(outer, cst.ClassDef) and isinstance(outer.body, cst.IndentedBlock):
+            member = self._first_after(outer.body.body, serial)
+            yield from [(member, [outer.body.indent or self.module.default_indent])] if member else ()
+        yield from [(outer, ())] if outer else ()
 
-    @functools.cached_property
-    def _moved(self) -> dict[int, int] | None:
-        """LibCST does not print all white space back as it was. Every other character keeps its order."""
-        if self._printed == self._parsed_text:
-            return None
-        pairs = zip(_INK.finditer(self._printed), _INK.finditer(self._parsed_text))
-        return {printed.start(): original.start() for printed, original in pairs}
+    def _first_after(self, statements: Sequence[cst.CSTNode], serial: int) -> cst.CSTNode | None:
+        index = bisect.bisect_left(statements, serial, key=self._serials.__getitem__)
+        return statements[index] if index < len(statements) else None
+
+    def _printout(self, node: cst.CSTNode, indents: Sequence[str]) -> Printout:
+        if node not in self._printouts:
+            # A last statement is printed with a line end, and must still be found.
+            ending = self.module.default_newline * (not self.module.has_trailing_newline)
+            self._printouts[node] = Printout(node, self.module, indents, self._parsed_text + ending)
+        return self._printouts[node]
 
     @functools.cached_property
     def _comment_starts(self) -> list[int]:
-        return sorted(self.span(node).start for node in self._printer.outer if type(node) is cst.Comment)
-
-
-class _Printer(CodegenState):
-    """Records the tokens that each node prints. This takes an eighth of the time of `PositionProvider`."""
-
-    def __init__(self, module: cst.Module) -> None:
-        super().__init__(module.default_indent, module.default_newline)
-        self.outer: dict[cst.CSTNode, tuple[int, int]] = {}
-        self.inner: dict[cst.CSTNode, tuple[int, int]] = {}
-        self._starts: list[int] = []
-        self._entered: list[tuple[cst.CSTNode, int]] = []
-
-    def before_codegen(self, node: cst.CSTNode) -> None:
-        self._starts.append(len(self.tokens))
-
-    def after_codegen(self, node: cst.CSTNode) -> None:
-        start = self._starts.pop()
-        if type(node) is not cst.SimpleWhitespace:
-            self.outer[node] = start, len(self.tokens)
-
-    def record_syntactic_position(  # type: ignore[override]
-        self, node: cst.CSTNode, *, start_node: cst.CSTNode | None = None, end_node: cst.CSTNode | None = None,
-    ) -> _Printer:
-        """It is its own context manager, which is several times as fast as a generator."""
-        self._entered.append((node, len(self.tokens)))
-        return self
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, *_: object) -> None:
-        node, start = self._entered.pop()
-        self.inner[node] = start, len(self.tokens)
+        whole = self._printout(self.module, ())
+        return sorted(whole.span(node, False).start for node in whole.nodes if type(node) is cst.Comment)
