@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tools.corpus import Package, packages
-from tools.measuring import Cost, measure, show, show_heading, total
+from tools.measuring import Cost, measure, measure_in_turns, show, show_heading, total
 
 # flake8 runs every installed plugin, whatever is selected.
 WITHOUT_THE_PLUGIN = """
@@ -26,10 +26,17 @@ sys.exit(main())
 
 def compare_check(corpus: list[Package]) -> None:
     """A cold check starts with an empty cache, and fills it. The rerun has two workers to call on."""
-    def row(name: str, peer: Cost, cold: Cost, rerun: Cost, two: Cost) -> None:
-        show(name, f"{peer.seconds:.1f} s", f"{cold.seconds:.1f} s", f"{cold.seconds / peer.seconds:.2f}",
-             f"{rerun.seconds / peer.seconds:.2f}", f"{cold.elapsed / two.elapsed:.2f}", f"{peer.megabytes:.0f} MB",
-             f"{cold.megabytes:.0f} MB")
+    def row(name: str, peer: Cost, cold: Cost, two: Cost, peer_again: Cost, rerun: Cost) -> None:
+        show(
+            name,
+            f"{peer.seconds:.1f} s",
+            f"{cold.seconds:.1f} s",
+            f"{cold.seconds / peer.seconds:.2f}",
+            f"{rerun.seconds / peer_again.seconds:.2f}",
+            f"{cold.elapsed / two.elapsed:.2f}",
+            f"{peer.megabytes:.0f} MB",
+            f"{cold.megabytes:.0f} MB",
+        )
 
     show_heading(
         "Package",
@@ -44,9 +51,13 @@ def compare_check(corpus: list[Package]) -> None:
     rows = []
     for package in corpus:
         with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
-            rows.append([measure([sys.executable, "-m", "pyflakes", str(package.folder)]), *(
-                measure(package.command("--jobs", jobs, "--cache-dir", cache))
-                for jobs, cache in (("1", first), ("2", first), ("2", second)))])
+            peer = [sys.executable, "-m", "pyflakes", str(package.folder)]
+            cold, rerun, two = (package.command("--jobs", jobs, "--cache-dir", cache)
+                                for jobs, cache in (("1", first), ("2", first), ("2", second)))
+            # The turns are such that the commands end at about the same time.
+            rows.append(
+                measure_in_turns((peer, 0.2), (cold, 0.8), (two, 0.4)) + measure_in_turns((peer, 0.7), (rerun, 0.1))
+            )
         row(package.folder.name, *rows[-1])
     row("All", *map(total, zip(*rows)))
 

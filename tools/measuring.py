@@ -2,11 +2,14 @@
 from __future__ import annotations
 
 import os
+import signal
 import subprocess
 import sys
 import time
 from collections.abc import Iterable
 from typing import NamedTuple
+
+_GLANCE = 0.005
 
 
 class Cost(NamedTuple):
@@ -16,14 +19,50 @@ class Cost(NamedTuple):
     elapsed: float
 
 
+class _Run:
+    def __init__(self, command: list[str]) -> None:
+        self._command, self._elapsed = command, 0.0
+        self._process: subprocess.Popen[bytes] | None = None
+        self.cost: Cost | None = None
+
+    def go_on(self, seconds: float) -> None:
+        start = time.perf_counter()
+        self._process = self._process or subprocess.Popen(
+            self._command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True)
+        os.killpg(self._process.pid, signal.SIGCONT)
+        while not (ended := os.wait4(self._process.pid, os.WNOHANG))[0] and time.perf_counter() < start + seconds:
+            time.sleep(_GLANCE)
+        self._elapsed += time.perf_counter() - start
+        done, status, usage = ended
+        if not done:
+            os.killpg(self._process.pid, signal.SIGSTOP)
+        elif os.waitstatus_to_exitcode(status) not in (0, 1):
+            raise SystemExit(f"failed: {' '.join(self._command)}")
+        else:
+            megabytes = usage.ru_maxrss / (2 ** 20 if sys.platform == "darwin" else 2 ** 10)
+            self.cost = Cost(usage.ru_utime + usage.ru_stime, megabytes, self._elapsed)
+
+    def abandon(self) -> None:
+        if self._process is not None and self.cost is None:
+            os.killpg(self._process.pid, signal.SIGKILL)
+
+
+def measure_in_turns(*commands: tuple[list[str], float]) -> list[Cost]:
+    """Each has the machine to itself for so many seconds at a time. That is fair to all if its speed drifts."""
+    runs = [_Run(command) for command, _ in commands]
+    try:
+        while not all(run.cost for run in runs):
+            for run, (_, seconds) in zip(runs, commands):
+                if run.cost is None:
+                    run.go_on(seconds)
+    finally:
+        for run in runs:
+            run.abandon()
+    return [run.cost for run in runs if run.cost]
+
+
 def measure(command: list[str]) -> Cost:
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        raise SystemExit(f"failed: {' '.join(command)}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2 ** 20 if sys.platform == "darwin" else 2 ** 10),
-                time.perf_counter() - start)
+    return measure_in_turns((command, 3600))[0]
 
 
 def total(costs: Iterable[Cost]) -> Cost:

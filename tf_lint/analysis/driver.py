@@ -229,10 +229,9 @@ def analyse(source: Source, table: Table, loader: ModuleLoader | None = None, ob
 def _facts(source: Source, table: Table, loader: ModuleLoader | None, observe: bool, keras: int | None,
            migration: Migration | None) -> Facts:
     saved_paths = migration.saved_paths if migration else {}
-    parsed = parse_checked(source, loader)
-    tree = parsed.tree
+    tree, summary = parse_checked(source, loader)
     while True:
-        visitor = ModuleVisitor(Evaluator(Module(tree, parsed.summary), table, loader, observe, keras, migration))
+        visitor = ModuleVisitor(Evaluator(Module(tree, summary), table, loader, observe, keras, migration))
         visitor.m.saved_paths, known = saved_paths, len(saved_paths)
         tree.module.visit(visitor)
         # A load may have been met before the save that it matches.

@@ -164,7 +164,7 @@ def evaluated(m: Machine, source: Source) -> Module | None:
         m.characters_read += len(source.text)
         m.imported[source.filename] = UNKNOWN  # While it runs, a cycle back to it tells nothing.
         try:
-            module = parse_imported(source)
+            module = Module(*parse_imported(source))
         except SourceProblem:
             return None
         _run_top_level(m, module)

@@ -2,8 +2,8 @@
 from __future__ import annotations
 
 import collections
+from typing import NamedTuple
 
-from tf_lint.analysis.objects import Module
 from tf_lint.analysis.summary import Summary
 from tf_lint.source import limits
 from tf_lint.source.loader import ModuleLoader
@@ -15,59 +15,65 @@ _SMALL_MODULE = 20_000
 """A checked file with fewer characters is kept too, in case a later one imports it."""
 
 
+class Syntax(NamedTuple):
+    """It has no cycles, so it goes as soon as it is dropped."""
+
+    tree: Tree
+    summary: Summary
+
+
 class _Kept:
     def __init__(self) -> None:
-        self._by_filename: collections.OrderedDict[str, tuple[Tree, Summary]] = collections.OrderedDict()
+        self._by_filename: collections.OrderedDict[str, Syntax] = collections.OrderedDict()
         self._characters = 0
-        self.latest: tuple[Tree, Summary] | None = None
+        self.latest: Syntax | None = None
         """The checked file's, whatever its size. An editor asks several things of one text."""
 
-    def get(self, source: Source) -> Module | None:
-        if self.latest is not None and self.latest[0].source == source:
-            return Module(*self.latest)
+    def get(self, source: Source) -> Syntax | None:
+        if self.latest is not None and self.latest.tree.source == source:
+            return self.latest
         kept = self._by_filename.get(source.filename)
-        if kept is None or kept[0].source != source:
+        if kept is None or kept.tree.source != source:
             return None
         self._by_filename.move_to_end(source.filename)
-        return Module(*kept)
+        return kept
 
-    def add(self, module: Module) -> Module:
-        source = module.tree.source
+    def add(self, syntax: Syntax) -> Syntax:
+        source = syntax.tree.source
         self._drop(source.filename)
-        self._by_filename[source.filename] = module.tree, module.summary
+        self._by_filename[source.filename] = syntax
         self._characters += len(source.text)
         while self._characters > _KEPT_CHARACTERS:
             self._drop(next(iter(self._by_filename)))
-        return module
+        return syntax
 
     def _drop(self, filename: str) -> None:
         if filename in self._by_filename:
-            self._characters -= len(self._by_filename.pop(filename)[0].source.text)
+            self._characters -= len(self._by_filename.pop(filename).tree.source.text)
 
 
 _kept = _Kept()
 
 
-def parse_checked(source: Source, loader: ModuleLoader | None) -> Module:
-    return _parse(source, keep=loader is not None and len(source.text) < _SMALL_MODULE)
-
-
-def _parse(source: Source, keep: bool) -> Module:
-    module = _kept.get(source)
-    if module is not None:
-        return module
-    if not keep:
-        _kept.latest = None
+def _parse(source: Source) -> Syntax:
     tree = Tree(source)
-    module = Module(tree, Summary(tree.module))
-    if keep:
-        return _kept.add(module)
-    _kept.latest = tree, module.summary
-    return module
+    return Syntax(tree, Summary(tree.module))
 
 
-def parse_imported(source: Source) -> Module:
+def parse_checked(source: Source, loader: ModuleLoader | None) -> Syntax:
+    kept = _kept.get(source)
+    if kept is not None:
+        return kept
+    if loader is not None and len(source.text) < _SMALL_MODULE:
+        return _kept.add(_parse(source))
+    _kept.latest = None  # Its memory serves the next.
+    _kept.latest = _parse(source)
+    return _kept.latest
+
+
+def parse_imported(source: Source) -> Syntax:
     """Unlike the checked file, nobody has held it to the limits."""
-    if _kept.get(source) is None:
+    kept = _kept.get(source)
+    if kept is None:
         limits.check_limits(source.text)
-    return _parse(source, keep=True)
+    return _kept.add(kept or _parse(source))

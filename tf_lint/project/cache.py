@@ -13,12 +13,12 @@ from typing import Any
 from tf_lint import engine
 from tf_lint.findings import Edit, Finding, Fix, Location, Related
 from tf_lint.project.jobs import Action, Job, Result
+from tf_lint.project.loader import ProjectLoader
 from tf_lint.project.store import Store
 from tf_lint.settings import Settings
 from tf_lint.source.digest import Digest, digest_of
-from tf_lint.source.loader import ModuleLoader, Reading
 from tf_lint.source.problems import SourceProblem
-from tf_lint.source.text import Source, fingerprint
+from tf_lint.source.text import NOTEBOOK_SUFFIX, Source, fingerprint
 
 FOLDER = ".tf_lint_cache"
 VARIABLE = "TF_LINT_CACHE_DIR"
@@ -36,17 +36,21 @@ class Cache:
     def save(self) -> None:
         self._store.save()
 
-    def result_for(self, job: Job, loader: ModuleLoader) -> Result | None:
+    def result_for(self, job: Job, loader: ProjectLoader) -> Result | None:
         entry = self._store.get(str(job.path), "findings")
         if entry is None:
             return None
-        try:
-            job, document = job.open()
-        except SourceProblem:
-            return None
-        key, influence, readings, records = entry
-        if key != _key(job, document.fingerprint) or influence != loader.influence_on(document.source).fingerprint or (
-                not loader.would_repeat([Reading(*one) for one in readings], document.source)):
+        source = None if job.path.suffix == NOTEBOOK_SUFFIX else loader.module_at(str(job.path))
+        content = source.fingerprint if source else ""
+        if source is None:
+            try:
+                job, document = job.open()
+            except SourceProblem:
+                return None
+            source, content = document.source, document.fingerprint
+        key, imports, influence, readings, records = entry
+        if key != _key(job, content) or influence != loader.influence_through(imports, source).fingerprint or (
+                not loader.would_repeat(readings, source)):
             return None
         findings = list(map(_finding_from, records))
         has_work = job.action is not Action.CHECK and any(engine.is_applied(one, job.settings) for one in findings)
@@ -56,7 +60,7 @@ class Cache:
         basis = result.basis
         if basis is not None and not any(finding.code in _MAY_PASS for finding in result.findings):
             self._store.put(str(result.job.path), "findings", [
-                _key(result.job, basis.content), basis.influence, basis.readings,
+                _key(result.job, basis.content), basis.imports, basis.influence, basis.readings,
                 list(map(dataclasses.astuple, result.findings))])
 
     def digest(self, module: Source) -> Digest:

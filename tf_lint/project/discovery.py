@@ -5,18 +5,20 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING
 
 from tf_lint.project.resolver import Resolver
 from tf_lint.source.text import NOTEBOOK_SUFFIX
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 _NEVER_ENTERED = frozenset("""
     .git .hg .svn .tox .nox .eggs .venv .direnv .ipynb_checkpoints .mypy_cache .pytest_cache .ruff_cache __pycache__
     .tf_lint_cache .virtual_documents __pypackages__ __MACOSX node_modules site-packages
 """.split())
 
-_Ignores = tuple[tuple[Path, GitIgnoreSpec], ...]
+_Ignores = tuple[tuple[Path, "GitIgnoreSpec"], ...]
 
 
 def discover(paths: Iterable[Path], resolver: Resolver) -> list[Path]:
@@ -78,12 +80,18 @@ def _ignores_in(folder: Path) -> _Ignores:
             lines += path.read_text(encoding="utf-8-sig", errors="surrogateescape").splitlines()
         except OSError:
             continue
-    return ((folder, GitIgnoreSpec.from_lines(filter(_is_valid, lines))),) if lines else ()
+    return ((folder, _spec_of(filter(_is_valid, lines))),) if lines else ()
+
+
+def _spec_of(patterns: Iterable[str]) -> GitIgnoreSpec:
+    from pathspec import GitIgnoreSpec  # Slow to load, for a run that the cache answers.
+
+    return GitIgnoreSpec.from_lines(patterns)
 
 
 def _is_valid(pattern: str) -> bool:
     try:
-        GitIgnoreSpec.from_lines([pattern])
+        _spec_of([pattern])
     except (ValueError, re.error):  # Git skips a pattern that it cannot read.
         return False
     return True

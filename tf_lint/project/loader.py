@@ -30,7 +30,8 @@ class ProjectLoader(ModuleLoader):
         super().__init__()
         self._kept = digests
         self._exists = functools.cache(self.exists)
-        self._read = functools.cache(self.read)
+        self.module_at = functools.cache(self.read)
+        self._path_of = functools.cache(self._find_path)
         self._roots = functools.cache(self._roots_for)
         self._under = functools.cache(self._file_under)
         self._split = functools.lru_cache(64)(_with_its_folder)
@@ -54,13 +55,18 @@ class ProjectLoader(ModuleLoader):
             return None
 
     def find(self, name: str, importer: Source) -> Source | None:
-        absolute, (own_path, folder) = name.lstrip("."), self._split(importer.filename)
-        roots, package = self._roots(folder, len(name) - len(absolute), importer.may_be_script)
+        own_path, folder = self._split(importer.filename)
+        path = self._path_of(name, folder, importer.may_be_script)
+        return None if path is None or path == own_path else self.module_at(path)
+
+    def _find_path(self, name: str, folder: str, is_script: bool) -> str | None:
+        absolute = name.lstrip(".")
+        roots, package = self._roots(folder, len(name) - len(absolute), is_script)
         for root in roots:
             found = self._under(root, absolute)
             if found is not None:
                 path, its_package = found
-                return self._read(path) if path != own_path and its_package == package else None
+                return path if its_package == package else None
         return None
 
     def _roots_for(self, folder: str, dots: int, is_script: bool) -> tuple[list[str], str | None]:

@@ -6,13 +6,14 @@ import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
-
-from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tf_lint.api.releases import Release
 from tf_lint.project.config import read_ini, read_toml
 from tf_lint.settings import SettingsError
+
+if TYPE_CHECKING:
+    from packaging.specifiers import SpecifierSet
 
 _NAME = r"(?:tensorflow(?:[-_](?:cpu|gpu|macos|intel|aarch64|rocm))?|tf[-_]nightly(?:[-_]cpu)?)"
 _REQUIREMENT = re.compile(rf"(?i)[\s-]*{_NAME}(?:\s*\[[^\]]*\])?\s*\(?([<>=!~^][^;#)\\]*?)?\)?\s*(?:[;#\\].*|--.*)?")
@@ -76,6 +77,8 @@ def _specifiers(text: str) -> SpecifierSet | None:
     text = re.sub(r"^\^\s*(\d+)([\d.]*)$", r">=\1\2,==\1.*", text.strip())
     text = re.sub(r"^[~=]\s*(\d+(?:\.\d+)?)(?:[.=].*)?$", r"==\1.*", text)
     text = re.sub(r"(==\s*\d+\.\d+\.\d+)\.?(?:a|b|rc|dev|post)\d*", r"\1", text)
+    from packaging.specifiers import InvalidSpecifier, SpecifierSet  # Slow to load.
+
     try:
         return SpecifierSet(text)
     except InvalidSpecifier:

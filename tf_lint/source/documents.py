@@ -29,7 +29,7 @@ class Document:
 
     @property
     def fingerprint(self) -> str:
-        return hashlib.sha256(self.data).hexdigest()
+        return self.source.fingerprint
 
     @property
     def problems(self) -> Mapping[int, tuple[SourceProblem, Source]]:
@@ -60,6 +60,11 @@ class Notebook(Document):
     def problems(self) -> Mapping[int, tuple[SourceProblem, Source]]:
         return {number: (problem, Source(self.cells.texts[number], self.source.filename))
                 for number, problem in self.cells.problems.items()}
+
+    @property
+    def fingerprint(self) -> str:
+        """Of the whole file, since the source lacks the magics and the cells that do not parse."""
+        return hashlib.sha256(self.data).hexdigest()
 
     def version_magics(self) -> list[Command]:
         return [command for command in self.cells.commands if _VERSION_MAGIC.match(command.text)]

@@ -57,8 +57,11 @@ class ModuleLoader(abc.ABC):
     def influence_on(self, source: Source) -> Influence:
         """Its text may be newer than what is on disk."""
         if self._latest is None or self._latest[0] is not source:
-            self._latest = source, self._graph.influence_of(self._find_all(imports_in(source.text), source))
+            self._latest = source, self.influence_through(imports_in(source.text), source)
         return self._latest[1]
+
+    def influence_through(self, imports: Sequence[str], source: Source) -> Influence:
+        return self._graph.influence_of(self._find_all(imports, source))
 
     @contextlib.contextmanager
     def recording(self) -> Iterator[dict[Reading, None]]:

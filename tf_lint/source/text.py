@@ -77,9 +77,10 @@ def decode(data: bytes) -> tuple[str, str]:
     encoding = "utf-8"
     try:
         # Only the coding line matters here. A bad byte beside it is found below, with its place.
-        head = (line if line.startswith(codecs.BOM_UTF8) else line.decode("ascii", "ignore").encode()
-                for line in data[:4096].splitlines(keepends=True))
-        encoding, _ = tokenize.detect_encoding(lambda: next(head, b""))
+        if data.startswith(codecs.BOM_UTF8) or b"coding" in data[:4096]:
+            head = (line if line.startswith(codecs.BOM_UTF8) else line.decode("ascii", "ignore").encode()
+                    for line in data[:4096].splitlines(keepends=True))
+            encoding, _ = tokenize.detect_encoding(lambda: next(head, b""))
         return data.decode(encoding), encoding
     except UnicodeDecodeError as error:
         before = Source(error.object[:error.start].decode(encoding, "replace"), "")
