@@ -8,7 +8,7 @@ from tf_lint.analysis.functions import call_function
 from tf_lint.analysis.libraries import patched_at_will
 from tf_lint.analysis.machine import Machine
 from tf_lint.analysis.modules import Deferred, resolve, worth_resolving
-from tf_lint.analysis.objects import Class, Function, Instance
+from tf_lint.analysis.objects import Class, Function, Inherited, Instance
 from tf_lint.analysis.rebinding import check_callee
 from tf_lint.api.changes.members import LAYER
 from tf_lint.api.signature import Signature
@@ -40,6 +40,9 @@ def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     m.steps += 1
     if isinstance(callee, Symbol):
         return _call_library(m, callee.name, arguments, callee.surveyed)
+    if type(callee) is Opaque or type(callee) is Inherited:  # The commonest case, and so ahead of the others.
+        call_unknown(m, [callee, *arguments.all(), m.library.slots.get(DEFAULT_SESSION, UNKNOWN)])
+        return call_on_unknown(callee)
     if isinstance(callee, Deferred) and worth_resolving(m, arguments):
         callee = resolve(m, callee)
         if not isinstance(callee, Deferred):

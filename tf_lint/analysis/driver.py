@@ -177,6 +177,8 @@ class ModuleVisitor(cst.CSTVisitor):
     def facts(self) -> Facts:
         facts = Facts(self.m.module.tree, self.m.table, self.m.migration.exported if self.m.migration else frozenset(),
                       [module.tree for module in self.m.imported.values() if isinstance(module, Module)])
+        if not self.m.observe and not any(type(event) is not Visit for run in self.runs for event in run.events):
+            return facts
         visits: list[tuple[bool, Visit]] = []
         observed: set[cst.CSTNode] = set()
         for run in self.runs:
@@ -185,12 +187,13 @@ class ModuleVisitor(cst.CSTVisitor):
             # With real calls to go by, a check with unknown arguments says nothing about how the function is used.
             extra = run.function is not None and run.function.node in self.m.called
             for event in run.events:
+                if type(event) is Visit:
+                    visits.append((extra, event))
+                    continue
                 if isinstance(event, Suspicion) and event.value.used_as_dataset:
                     event = event.fault
                 if isinstance(event, Fault) and not (extra and event.violation.depends_on_order):
                     facts.faults.append(event)
-                elif isinstance(event, Visit):
-                    visits.append((extra, event))
                 elif isinstance(event, Observation) and not (extra and event.node in observed):
                     facts.observations.append(event)
                     observed.update(() if extra else [event.node])

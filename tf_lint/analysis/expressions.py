@@ -60,7 +60,8 @@ def attempt(m: Machine, visit: Visit, operation: Callable[..., Value], *operands
     """Apply an operation at a place. A failed one is reported there and gives Unknown."""
     outer, m.visit = m.visit, visit
     try:
-        return made_at(visit.node, operation(m, *operands))
+        result = operation(m, *operands)
+        return result if type(result) is Opaque else made_at(visit.node, result)
     except Violation as violation:
         m.report(violation)
     except (Unsure, BindError):
@@ -76,9 +77,12 @@ def attempt(m: Machine, visit: Visit, operation: Callable[..., Value], *operands
 
 @handles(EXPRESSIONS, cst.Integer, cst.Float, cst.Imaginary)
 def number(m: Machine, node: cst.Integer | cst.Float | cst.Imaginary) -> Value:
-    if isinstance(node, cst.Integer):
-        return made_at(node, constant(int(node.value, 0)) if len(node.value) < 100 else Typed(int))
-    return made_at(node, Const(float(node.value)) if isinstance(node, cst.Float) else Typed(complex))
+    if type(node) is cst.Integer:
+        value = constant(int(node.value, 0)) if len(node.value) < 100 else Typed(int)
+    else:
+        value = Const(float(node.value)) if type(node) is cst.Float else Typed(complex)
+    value.origin = node
+    return value
 
 
 @handles(EXPRESSIONS, cst.SimpleString)
@@ -143,7 +147,7 @@ def _items(m: Machine, elements: Sequence[cst.BaseElement]) -> Items:
 
 @handles(EXPRESSIONS, cst.Tuple, cst.List)
 def sequence(m: Machine, node: cst.Tuple | cst.List) -> Value:
-    return made_at(node, (Tuple if isinstance(node, cst.Tuple) else List)(_items(m, node.elements)))
+    return made_at(node, (Tuple if type(node) is cst.Tuple else List)(_items(m, node.elements)))
 
 
 @handles(EXPRESSIONS, cst.Set)

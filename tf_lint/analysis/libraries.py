@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 
 import libcst as cst
 
@@ -48,14 +49,20 @@ def quietly(m: Machine, owner: Symbol, name: str) -> Value:
     patched: Value | None = m.library.slots.get((owner.name, name))
     if patched is not None:
         return patched
-    path = f"{owner.name.replace('tf.compat.v2', 'tf')}.{name}"
-    path = _OTHER_NAMES.get(path, path)
+    path, package = _path_of(owner.name, name)
     if path in m.registry.constants:
         return m.registry.constants[path](m)
-    package = path.partition(".")[0]
     if package not in PACKAGES:
         return Symbol(path) if path in m.registry.namespaces or package in WHOLE_LIBRARIES else Opaque()
     return _from_table(m, m.table.member(owner.name, name), owner.surveyed)
+
+
+@functools.lru_cache(maxsize=8192)
+def _path_of(owner: str, name: str) -> tuple[str, str]:
+    """With its package."""
+    path = f"{owner.replace('tf.compat.v2', 'tf')}.{name}"
+    path = _OTHER_NAMES.get(path, path)
+    return path, path.partition(".")[0]
 
 
 def _from_table(m: Machine, target: str | None, surveyed: bool = True) -> Value:

@@ -43,7 +43,7 @@ STEPS_FOR_A_FILE = 60_000
 STEPS_FOR_A_ROW = 15
 # Functions that nothing calls share a credit, to which each of their statements adds. Most steps there go to calls of
 # functions that are checked on their own anyway.
-MOST_CREDIT = 2_000
+MOST_CREDIT = 1_200
 CREDIT_FOR_A_STATEMENT = 5
 
 
@@ -173,9 +173,10 @@ class Machine(Context, abc.ABC):
         return EXPRESSIONS[type(node)](self, node)
 
     def run(self, block: cst.BaseSuite | cst.SimpleStatementLine | cst.Module) -> bool:
+        is_outermost = self.frame.depth == 0 and not self.frame.loops
         for index, statement in enumerate(block.body):
             self.steps += 1
-            if self.frame.depth == 0 and not self.frame.loops:
+            if is_outermost:
                 credit = min(max(self.step_limit - self.steps, 0) + CREDIT_FOR_A_STATEMENT, MOST_CREDIT)
                 self.step_limit = min(
                     self.steps + (credit if self.began else STEPS_FOR_A_STATEMENT), self.file_step_limit

@@ -23,6 +23,7 @@ from tf_lint.values.heap import Heap, Joiner
 # How much of other modules one file's check may read. Most values start in a script, and a project has few of those.
 _CHARACTERS_FOR_A_SCRIPT = 300_000
 _CHARACTERS_FOR_THE_REST = 25_000
+_LARGEST_FOR_THE_REST = 12_000
 _RUNS_SOMETHING = re.compile(r"\n(?:[\w.]+\(|for |while |with |if __name__)")
 _RUNS_TESTS = re.compile(r"test\w*\.main\(")
 _FIRST_BASE = re.compile(r"class \w+\((\w+)")
@@ -151,15 +152,20 @@ def may_get_instances(m: Machine, class_name: str) -> bool:
 
 
 @functools.lru_cache(1)
-def _allowance(checked: Source) -> int:
+def _runs_a_program(checked: Source) -> bool:
     runs = checked.filename.endswith(NOTEBOOK_SUFFIX) or _RUNS_SOMETHING.search(checked.text)
-    return _CHARACTERS_FOR_A_SCRIPT if runs and not _RUNS_TESTS.search(checked.text) else _CHARACTERS_FOR_THE_REST
+    return bool(runs) and not _RUNS_TESTS.search(checked.text)
+
+
+def _can_afford(m: Machine, characters: int) -> bool:
+    if not m.began and _runs_a_program(m.module.tree.source):
+        return m.characters_read + characters <= _CHARACTERS_FOR_A_SCRIPT
+    return characters <= _LARGEST_FOR_THE_REST and m.characters_read + characters <= _CHARACTERS_FOR_THE_REST
 
 
 def evaluated(m: Machine, source: Source) -> Module | None:
     if source.filename not in m.imported:
-        allowance = _CHARACTERS_FOR_THE_REST if m.began else _allowance(m.module.tree.source)
-        if m.characters_read + len(source.text) > allowance or m.out_of_steps or m.import_depth >= _DEEPEST_IMPORT:
+        if not _can_afford(m, len(source.text)) or m.out_of_steps or m.import_depth >= _DEEPEST_IMPORT:
             return None
         m.characters_read += len(source.text)
         m.imported[source.filename] = UNKNOWN  # While it runs, a cycle back to it tells nothing.

@@ -2,7 +2,6 @@
 from __future__ import annotations
 
 import builtins
-import functools
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -103,17 +102,21 @@ class Function(_Attributes):
         self.scope = scope
         self.defaults = defaults
         self.summary = scope.module.summary.scopes[node]
-        if isinstance(node, cst.FunctionDef):
+        if type(node) is cst.FunctionDef:
             self.origin = node.name
 
     def describe(self) -> str:
         return f"`{self.node.name.value}`" if isinstance(self.node, cst.FunctionDef) else "a lambda"
 
-    @functools.cached_property
+    @property
     def signature(self) -> Signature:
+        self.summary.signature = self.summary.signature or self._read_signature()
+        return self.summary.signature
+
+    def _read_signature(self) -> Signature:
         parameters = self.node.params
         star, double_star = (
-            parameter.name.value if isinstance(parameter, cst.Param) else None
+            parameter.name.value if type(parameter) is cst.Param else None
             for parameter in (parameters.star_arg, parameters.star_kwarg))
         return Signature(
             tuple(parameter.name.value for parameter in (*parameters.posonly_params, *parameters.params)),

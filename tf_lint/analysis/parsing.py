@@ -12,7 +12,7 @@ from tf_lint.source.tree import Tree
 
 _KEPT_CHARACTERS = 700_000
 _SMALL_MODULE = 20_000
-"""A checked file with fewer characters is kept too, in case a later one imports it."""
+"""A checked file with fewer characters is kept too, if some module imports it."""
 
 
 class Syntax(NamedTuple):
@@ -64,7 +64,7 @@ def parse_checked(source: Source, loader: ModuleLoader | None) -> Syntax:
     kept = _kept.get(source)
     if kept is not None:
         return kept
-    if loader is not None and len(source.text) < _SMALL_MODULE:
+    if loader is not None and len(source.text) < _SMALL_MODULE and loader.may_be_imported(source):
         return _kept.add(_parse(source))
     _kept.latest = None  # Its memory serves the next.
     _kept.latest = _parse(source)

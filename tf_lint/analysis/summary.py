@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 import libcst as cst
 
+from tf_lint.api.signature import Signature
+
 _CHILD_FIELDS = frozenset(
     """
     args annotation bases body cases cause comparator comparisons decorator decorators default elements elt exc
@@ -102,6 +104,8 @@ class ScopeSummary:
     parameters: Sequence[cst.Param] = ()
     annotations: Sequence[cst.CSTNode] = ()
     """Those of the result and of the parameters."""
+    signature: Signature | None = None
+    """Once it has been asked for."""
     is_generator: bool = False
     has_closures: bool = False
     has_loop_else: bool = False

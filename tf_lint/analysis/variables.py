@@ -77,5 +77,7 @@ def bind(m: Machine, name: str, value: Value, node: cst.CSTNode) -> None:
     if value is UNKNOWN or value is NO_RETURN or name in scope.volatile:
         m.heap.escape([value])
         value = Opaque()
-    note_rebinding(m, scope.slots.get(name) or scope.module.scope.slots.get(name), name, value, node)
+    old = scope.slots.get(name) or scope.module.scope.slots.get(name)
+    if type(old) is Symbol or name in BUILTIN_NAMES:
+        note_rebinding(m, old, name, value, node)
     m.heap.write(scope, name, value)

@@ -39,7 +39,7 @@ class Signature:
         named = dict(zip(self.positional, arguments))
         extra_keywords = {}
         for name, value in keywords.items():
-            if name in self.positional[self.positional_only:] or name in self.keyword_only:
+            if name in self._keywords:
                 if name in named:
                     raise BindError(f"it gets `{name}` twice")
                 named[name] = value
@@ -47,7 +47,7 @@ class Signature:
                 raise BindError(f"it has no parameter `{name}`")
             else:
                 extra_keywords[name] = value
-        if not partial:
+        if not partial and len(named) < len(self.positional) + len(self.keyword_only):
             missing = [name for name in self.required if name not in named]
             if missing:
                 raise BindError("it gets no value for " + ", ".join(f"`{name}`" for name in missing))
@@ -56,6 +56,10 @@ class Signature:
     @functools.cached_property
     def parameters(self) -> tuple[str, ...]:
         return self.positional + self.keyword_only
+
+    @functools.cached_property
+    def _keywords(self) -> frozenset[str]:
+        return frozenset(self.parameters[self.positional_only:])
 
     def takes(self, keyword: str) -> bool:
         return self.double_star is not None or keyword in self.parameters

@@ -40,6 +40,8 @@ class Table:
         """What `import tensorflow` gives."""
         self.member = functools.cache(self._member)
         self.entries = functools.cache(self._entries)
+        self.kind = functools.cache(self._kind)
+        self.resolve = functools.lru_cache(maxsize=16384)(self._resolve)
 
     def witnesses(self, name: str) -> tuple[Edition, ...]:
         """The editions that must agree before the object is said to lack something.
@@ -71,7 +73,7 @@ class Table:
                 verdicts.add(None if any(entry.is_open for entry in lineage) else False)
         return verdicts.pop() if len(verdicts) == 1 else None
 
-    def resolve(self, path: str) -> str | None:
+    def _resolve(self, path: str) -> str | None:
         """The object at a dotted path. `tf` is the version 2 namespace."""
         root, *parts = path.split(".")
         name = root if self.entries(root) else None
@@ -79,7 +81,7 @@ class Table:
             name = None if name is None else self.member(name, part)
         return name
 
-    def kind(self, name: str) -> str | None:
+    def _kind(self, name: str) -> str | None:
         entries = self.entries(name)
         return entries[-1].kind if entries else None
 

@@ -51,6 +51,10 @@ class ModuleLoader(abc.ABC):
             self._digests[module.filename] = self.make_digest(module)
         return self._digests[module.filename]
 
+    def may_be_imported(self, source: Source) -> bool:
+        """A guess, for what is worth keeping."""
+        return source.filename in self._digests or not source.may_be_script
+
     def modes_set_by(self, module: Source) -> list[str]:
         return self._graph.influence_of([module]).modes
 
