@@ -11,7 +11,7 @@ from tf_lint.analysis.attributes import find_in, keras_base
 from tf_lint.analysis.evaluator import Evaluator
 from tf_lint.analysis.facts import Facts, Fault, Loss, Observation, Visit
 from tf_lint.analysis.functions import call_function, run_frame
-from tf_lint.analysis.machine import Caution, Event, Frame, Suspicion
+from tf_lint.analysis.machine import MOST_CREDIT, Caution, Event, Frame, Suspicion
 from tf_lint.analysis.objects import Class, Function, Instance, Module, Scope
 from tf_lint.analysis.parsing import parse_checked
 from tf_lint.analysis.statements import as_annotated
@@ -28,7 +28,7 @@ from tf_lint.source.loader import ModuleLoader
 from tf_lint.source.text import Source
 from tf_lint.source.tree import Span, Tree
 from tf_lint.values.base import MISSING, UNKNOWN, Opaque, Value
-from tf_lint.values.callables import Arguments
+from tf_lint.values.callables import Arguments, Symbol
 from tf_lint.values.containers import ANY_ITEMS, Dict, Entries, Seq, Tuple
 from tf_lint.values.heap import Cell, Write
 from tf_lint.values.keras import KerasObject, KerasShape, TrainingFlag
@@ -63,13 +63,17 @@ class ModuleVisitor(cst.CSTVisitor):
         functions = self._end_run(None, None, history)
         m.heap.widen((m.module.scope, name) for name in m.module.scope.summary.rebinds if name in m.module.scope.slots)
         changed = [cell for function in functions for cell in self._check_apart(function)]
-        # What one function changes, another cannot rely on. Only a fault makes that worth a second look.
-        doubtful = {run.outermost for run in self.runs if any(type(event) is Fault for event in run.events)} - {None}
+        # What one function changes, another cannot rely on. Only a fault that depends on it is worth a second look.
+        patches = any(holder is m.library and not isinstance(key, str) or type(holder.slots.get(key)) is Symbol
+                      for holder, key in changed)
+        doubtful = {run.outermost for run in self.runs for event in run.events if type(event) is Fault and (
+            patches or m.migration or event.violation.concerns_values or not event.violation.concerns_api)} - {None}
         if doubtful and changed:
             m.heap.widen(changed)
             self.runs = [run for run in self.runs if run.outermost not in doubtful]
             for function in functions:
                 if function in doubtful:
+                    m.step_limit = m.steps + MOST_CREDIT
                     self._check_apart(function, again=True)
         return False
 

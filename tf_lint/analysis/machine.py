@@ -177,15 +177,19 @@ class Machine(Context, abc.ABC):
         for index, statement in enumerate(block.body):
             self.steps += 1
             if is_outermost:
-                credit = min(max(self.step_limit - self.steps, 0) + CREDIT_FOR_A_STATEMENT, MOST_CREDIT)
-                self.step_limit = min(
-                    self.steps + (credit if self.began else STEPS_FOR_A_STATEMENT), self.file_step_limit
-                )
+                self.step_limit = min(self.steps + self._allowance(), self.file_step_limit)
             if not STATEMENTS[type(statement)](self, statement):
                 if self.sweeps and block.body[index + 1:]:
                     self.sweep(functools.partial(self.run, block.with_changes(body=block.body[index + 1:])))
                 return False
         return True
+
+    def _allowance(self) -> int:
+        """The steps for the next statement. It is below zero while a call that ran over is paid off."""
+        if not self.began:
+            return STEPS_FOR_A_STATEMENT
+        credit = MOST_CREDIT if self.migration else self.step_limit - self.steps + CREDIT_FOR_A_STATEMENT
+        return min(credit, MOST_CREDIT)
 
     @property
     def sweeps(self) -> bool:

@@ -129,7 +129,8 @@ class Summary:
         self.assigned_paths: set[str] = set()
         """The same, each with the dotted name that it is set on."""
         self.function_names: set[str] = set()
-        self._definitions: list[tuple[str, cst.CSTNode]] = []
+        self._definitions: dict[str, list[cst.CSTNode]] = {}
+        self._answers: dict[str, bool] = {}
         self._tests: dict[cst.CSTNode, TestSummary] = {}
         self._scope = self.scopes[module] = ScopeSummary()
         self._walk_all(module.body)
@@ -149,19 +150,21 @@ class Summary:
                     words.add(part.attr.value)
                     if type(part.value) is cst.Name:
                         variables.append((part.value.value, part.attr.value))
-            probes = any(map(_is_probe, words)) or not self._probe_names.isdisjoint(words)
+            probes = any(map(_is_probe, words)) or self._asks_anywhere and any(map(self._holds_an_answer, words))
             self._tests[node] = TestSummary(variables, probes)
         return self._tests[node]
 
     @functools.cached_property
-    def _probe_names(self) -> set[str]:
-        """Variables and functions whose value comes from such a question."""
-        names: set[str] = set()
-        if any(map(_is_probe, self.words)):
-            for name, value in self._definitions:
-                if any(word in names or _is_probe(word) for word in words_in(value)):
-                    names.add(name)
-        return names
+    def _asks_anywhere(self) -> bool:
+        return any(map(_is_probe, self.words))
+
+    def _holds_an_answer(self, name: str) -> bool:
+        """Whether the value of this variable or function comes from such a question."""
+        if name not in self._answers:
+            self._answers[name] = False  # For a definition that names itself.
+            self._answers[name] = any(_is_probe(word) or self._holds_an_answer(word)
+                                      for value in self._definitions.get(name, ()) for word in words_in(value))
+        return self._answers[name]
 
     def _walk_all(self, nodes: Any) -> None:
         for node in nodes:
@@ -188,19 +191,25 @@ class Summary:
             for part in children(target):
                 self._bind(part)
 
-    def _touch(self, node: cst.CSTNode) -> None:
+    def _touch(self, node: cst.CSTNode) -> str | None:
+        """Gives the name that it starts with."""
         while type(node) is cst.Attribute or type(node) is cst.Subscript:
             node = node.value
-        if type(node) is cst.Name:
-            self._scope.touches.add(node.value)
+        if type(node) is not cst.Name:
+            return None
+        self._scope.touches.add(node.value)
+        return node.value
 
     def _attribute(self, node: cst.Attribute) -> None:
         self.words.add("tensor.numpy" if node.attr.value == "numpy" else node.attr.value)
         if type(node.value) is not cst.Name:
             self._walk_all((node.value,))
 
+    def _line(self, node: cst.SimpleStatementLine | cst.IndentedBlock) -> None:
+        self._walk_all(node.body)
+
     def _call(self, node: cst.Call) -> None:
-        self._touch(node.func)
+        root = self._touch(node.func)
         if type(node.func) is cst.Name:
             self.words.add(node.func.value)
             if node.func.value == "setattr" and len(node.args) > 1 and type(node.args[1].value) is cst.SimpleString:
@@ -211,7 +220,7 @@ class Summary:
             arguments.append(argument.value)
             if argument.keyword is not None:
                 self.words.add(argument.keyword.value)
-        if not dotted_name(node.func).startswith(("tf.", "np.")):
+        if root not in ("tf", "np") or type(node.func) is not cst.Attribute:
             for value in arguments:
                 self._touch(value)
         self._walk_all((node.func, *arguments))
@@ -222,7 +231,7 @@ class Summary:
             if type(node.value) is cst.Attribute:
                 self._scope.aliases.add(dotted_name(target.target))
             if type(node.value) not in (cst.Dict, cst.List):
-                self._definitions.append((last_name(target.target) or "=", node.value))
+                self._definitions.setdefault(last_name(target.target) or "=", []).append(node.value)
         self._walk_all((node.value,))
 
     def _with_target(self, node: cst.AugAssign | cst.AnnAssign | cst.NamedExpr | cst.For | cst.Del) -> None:
@@ -279,7 +288,7 @@ class Summary:
         if type(node) is cst.FunctionDef:
             inner.annotations = list(filter(None, [node.returns, *(one.annotation for one in inner.parameters)]))
             if len(node.body.body) <= 3:
-                self._definitions.append((node.name.value, node.body))
+                self._definitions.setdefault(node.name.value, []).append(node.body)
         self._walk_all((node.body,))
         self._scope = outer
         for name in inner.declared:
@@ -297,7 +306,7 @@ class Summary:
 _SPECIAL: dict[type, Callable[[Summary, Any], None]] = {
     cst.Attribute: Summary._attribute, cst.Call: Summary._call, cst.Assign: Summary._assignment,
     cst.While: Summary._while, cst.MatchCase: Summary._match_case, cst.Yield: Summary._yield,
-    cst.SimpleString: Summary._string,
+    cst.SimpleString: Summary._string, **dict.fromkeys((cst.SimpleStatementLine, cst.IndentedBlock), Summary._line),
     **dict.fromkeys((cst.AugAssign, cst.AnnAssign, cst.NamedExpr, cst.For, cst.Del), Summary._with_target),
     **dict.fromkeys((cst.WithItem, cst.ExceptHandler, cst.ExceptStarHandler), Summary._with_alias),
     **dict.fromkeys((cst.Import, cst.ImportFrom), Summary._import),

@@ -12,7 +12,6 @@ from tf_lint.findings import Finding
 from tf_lint.project import files
 from tf_lint.project.target import Target, target_in
 from tf_lint.settings import Settings
-from tf_lint.source.digest import imports_in
 from tf_lint.source.documents import Document, Notebook, open_document
 from tf_lint.source.loader import ModuleLoader, Reading
 from tf_lint.source.noqa import Suppressions
@@ -89,9 +88,8 @@ def run(job: Job, loader: ModuleLoader) -> Result:
             outcome = engine.fix(source, job.settings, loader)
     if outcome.fixed:
         return _write(job, document, outcome, loader)
-    basis = Basis(
-        document.fingerprint, imports_in(source.text), loader.influence_on(source).fingerprint, list(readings)
-    )
+    imports, influence = loader.imports_and_influence(source)
+    basis = Basis(document.fingerprint, imports, influence.fingerprint, list(readings))
     return Result(job, _as_seen(outcome.findings, document, source.text, job.settings), basis=basis)
 
 

@@ -26,7 +26,7 @@ class ModuleLoader(abc.ABC):
         self._digests: dict[str, Digest] = {}
         self._reexports: dict[tuple[str, str], tuple[tuple[str, str] | None, dict[Reading, None]]] = {}
         self._graph = ImportGraph(lambda module: self._find_all(self.digest(module).imports, module), self.digest)
-        self._latest: tuple[Source, Influence] | None = None
+        self._latest: tuple[Source, tuple[str, ...], Influence] | None = None
         self._answers: dict[str, str] = {}
         self._readings: dict[Reading, None] | None = None
 
@@ -59,10 +59,14 @@ class ModuleLoader(abc.ABC):
         return self._graph.influence_of([module]).modes
 
     def influence_on(self, source: Source) -> Influence:
+        return self.imports_and_influence(source)[1]
+
+    def imports_and_influence(self, source: Source) -> tuple[tuple[str, ...], Influence]:
         """Its text may be newer than what is on disk."""
         if self._latest is None or self._latest[0] is not source:
-            self._latest = source, self.influence_through(imports_in(source.text), source)
-        return self._latest[1]
+            imports = imports_in(source.text)
+            self._latest = source, imports, self.influence_through(imports, source)
+        return self._latest[1:]
 
     def influence_through(self, imports: Sequence[str], source: Source) -> Influence:
         return self._graph.influence_of(self._find_all(imports, source))

@@ -35,6 +35,8 @@ _MAY_BE_INVALID = frozenset(
 """.split()
 )
 
+_MOST_SHARED = 1_000
+
 _made: list[cst.CSTNode] = []
 """The nodes of the running parse, as they are made."""
 
@@ -44,7 +46,7 @@ class Parsed(NamedTuple):
     """What was parsed. Every character of it has its place in the source."""
     module: cst.Module
     nodes: list[cst.CSTNode]
-    """In the order in which they were made, without the spaces."""
+    """In the order in which they were made, without those that are shared."""
 
 
 def _maker(kind: Any) -> Callable[..., cst.CSTNode]:
@@ -63,23 +65,38 @@ def _maker(kind: Any) -> Callable[..., cst.CSTNode]:
     return make
 
 
-class _Spaces(dict[str, cst.SimpleWhitespace]):
-    """They are a third of all nodes, and nobody asks for the position of one, so equal ones are shared."""
+class _Shared(dict[Any, cst.CSTNode]):
+    """Nodes that nobody asks the position of. They are half of all, and few differ, so equal ones are made once."""
 
-    def __missing__(self, value: str) -> cst.SimpleWhitespace:
-        space = cst.SimpleWhitespace(value)
-        return self.setdefault(value, space) if len(value) < 100 else space
+    def __init__(self, make: Callable[[Any], cst.CSTNode]) -> None:
+        self._make = make
+
+    def __missing__(self, key: object) -> cst.CSTNode:
+        node = self._make(key)
+        return self.setdefault(key, node) if len(self) < _MOST_SHARED else node
 
 
 def _stand_in_for_libcst() -> types.ModuleType:
-    module, spaces = types.ModuleType(cst.__name__), _Spaces()
-
     def first_use(name: str) -> object:
         found = getattr(cst, name)
         is_node = isinstance(found, type) and issubclass(found, cst.CSTNode)
         return vars(module).setdefault(name, _maker(found) if is_node else found)
 
-    vars(module).update(__getattr__=first_use, SimpleWhitespace=lambda value: spaces[value])
+    def shared(kind: Any) -> _Shared:
+        kind.__hash__ = object.__hash__
+        return _Shared(lambda key: kind(*key) if type(key) is tuple else kind(key))
+
+    module, commented = types.ModuleType(cst.__name__), _maker(cst.TrailingWhitespace)
+    spaces, newlines, dots, equals, ends = map(
+        shared, (cst.SimpleWhitespace, cst.Newline, cst.Dot, cst.AssignEqual, cst.TrailingWhitespace))
+    vars(module).update(
+        __getattr__=first_use,
+        SimpleWhitespace=lambda value: spaces[value],
+        Newline=lambda value=None: newlines[value],
+        Dot=lambda whitespace_before, whitespace_after: dots[whitespace_before, whitespace_after],
+        AssignEqual=lambda whitespace_before, whitespace_after: equals[whitespace_before, whitespace_after],
+        TrailingWhitespace=lambda whitespace, newline, comment=None: (
+            commented(whitespace, comment, newline) if comment else ends[whitespace, None, newline]))
     return module
 
 
