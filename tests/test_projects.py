@@ -223,3 +223,15 @@ def test_a_dataclass_is_judged_by_the_words_of_its_own_module(project, cli):
                          "    name: str = field(default='', init=False)\n    parts: int = 4\n")
     project("main.py", "import tensorflow as tf\nfrom config import Config\ntf.split(tf.ones([30]), Config(5).parts)\n")
     assert reported(cli, "main.py")[1] == []
+
+
+@pytest.mark.parametrize("backend, found", [
+    ("from numpy_ops import *", False), ("from tensorflow import *", True), ("from real import *", True),
+])
+def test_a_file_whose_tf_is_another_backend_is_not_analysed(project, cli, backend, found):
+    project("backend.py", backend), project("numpy_ops.py", "from numpy import ones\n")
+    project("real.py", "from tensorflow import *\n")
+    project("main.py", "import numpy as np\nimport backend as tf\nnp.ones(3).reshape(2)\n")
+    project("compat.py", "from . import backend as v2\n")
+    project("second.py", "import numpy as np\nfrom compat import v2 as tf\nnp.ones(3).reshape(2)\n")
+    assert len(reported(cli, "main.py", "second.py")[1]) == 2 * found

@@ -151,8 +151,11 @@ def _findings(source: Source, settings: Settings, loader: ModuleLoader | None, n
 
 def is_worth_analysing(source: Source, loader: ModuleLoader | None) -> bool:
     """A file may reach TensorFlow through the project's other modules alone."""
-    return may_use_tensorflow(source.text) or loader is not None and len(source.text) <= limits.MAX_BYTES and (
-        "import" in source.text and "(" in source.text and loader.influence_on(source).uses_tensorflow)
+    if loader is None or len(source.text) > limits.MAX_BYTES or "import" not in source.text:
+        return may_use_tensorflow(source.text)
+    if may_use_tensorflow(source.text):
+        return not loader.has_another_backend(source)
+    return "(" in source.text and loader.influence_on(source).uses_tensorflow
 
 
 def _check_syntax_only(source: Source) -> None:

@@ -85,6 +85,13 @@ def imports_in(text: str) -> tuple[str, ...]:
     return _module_names(_imports(text))
 
 
+def module_called_tf(text: str) -> str | None:
+    """The one that the text imports under that name, if there is just one."""
+    names = [_module_names([_Import(module, [part], False)])[-1]
+             for module, parts, _ in _imports(text) for part in parts if part[-1] == "tf"]
+    return names[0] if len(names) == 1 else None
+
+
 def digest_of(text: str) -> Digest:
     text = "\n" + text
     imports = _imports(text)

@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tf_lint.source.digest import NEVER_THE_PROJECTS, Digest, binds, digest_of, imports_in
+from tf_lint.source.digest import NEVER_THE_PROJECTS, Digest, binds, digest_of, imports_in, module_called_tf
 from tf_lint.source.influence import ImportGraph, Influence
 from tf_lint.source.text import Source
 
@@ -54,6 +54,27 @@ class ModuleLoader(abc.ABC):
     def may_be_imported(self, source: Source) -> bool:
         """A guess, for what is worth keeping."""
         return source.filename in self._digests or not source.may_be_script
+
+    def has_another_backend(self, source: Source) -> bool:
+        """Whether its `tf` is a module of the project that stands in for TensorFlow, as in a port to JAX."""
+        name = None if _has_tensorflow(self.imports_and_influence(source)[0]) else module_called_tf(source.text)
+        pending, seen = [name and self._module_or_its_alias(name, source)], set[str]()
+        for module in pending:
+            if not module or _has_tensorflow(self.digest(module).imports):
+                return False
+            if module.filename not in seen:
+                seen.add(module.filename)
+                pending += (self.load(star, module) for star in self.digest(module).stars)
+        return True
+
+    def _module_or_its_alias(self, name: str, importer: Source) -> Source | None:
+        outer, _, member = name.rpartition(".")
+        module = self.load(name, importer)
+        holder = self.load(outer, importer) if outer.strip(".") and module is None else None
+        origin = self.reexport(holder, member) if holder else None
+        if holder is None or origin is None:
+            return module
+        return self.load(origin[0] + "." * (not origin[0].endswith(".")) + origin[1], holder)
 
     def modes_set_by(self, module: Source) -> list[str]:
         return self._graph.influence_of([module]).modes
@@ -136,3 +157,7 @@ class ModuleLoader(abc.ABC):
                     names[name] = None
                     name = name.rpartition(".")[0] if "." in name.lstrip(".") else name
         return [module for name in names if (module := self.find(name, importer))]
+
+
+def _has_tensorflow(imports: Sequence[str]) -> bool:
+    return any(name.partition(".")[0] in ("tensorflow", "keras", "tf_keras") for name in imports)
