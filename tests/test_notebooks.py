@@ -250,3 +250,8 @@ def test_a_migrated_notebook_prints_the_same(project, cli, tensorflow, name):
     assert all(cell.startswith("%%time\n") for cell in cells_of(path)[1:])
     program = "\n".join(cells_of(path)[1:]).replace("%%time\n", "").replace("!true\n", "")
     assert tensorflow("2.22").run(program).printed == (FIXTURES / "migration" / f"{name}.out").read_text()
+
+
+def test_the_ending_may_be_in_capitals(project, cli):
+    project("A.IPYNB", notebook(IMPORT, MAKE, SPLIT))
+    assert cli("check")[1].startswith("A.IPYNB:cell 3:1:1: TFL301")

@@ -117,3 +117,11 @@ def test_python_api():
     assert tf_lint.check("# tf-lint: noqa: TFL1\n" + FIXABLE) == []
     with pytest.raises(tf_lint.SettingsError, match="did you mean `TFL101`"):
         tf_lint.check("", settings=tf_lint.Settings(select=("TLF101",)))
+
+
+@pytest.mark.parametrize("name, text", [
+    ("setup.cfg", '[tf-lint]\nignore = "TFL6, TFL3"'), ("LINT.TOML", '[tool.tf-lint]\nignore = ["TFL3"]'),
+])
+def test_quotes_and_capitals(project, cli, name, text):
+    project(name, text), project("a.py", UNEVEN)
+    assert (cli("check", "--isolated")[0], cli("check", "--config", name)[0]) == (1, 0)

@@ -13,7 +13,7 @@ from tf_lint.models.graphs import tensors_in
 from tf_lint.models.python.records import Namespace
 from tf_lint.source.digest import Digest
 from tf_lint.source.problems import SourceProblem
-from tf_lint.source.text import NOTEBOOK_SUFFIX, Source
+from tf_lint.source.text import Source, is_notebook
 from tf_lint.values.base import UNKNOWN, Const, Holder, Kind, Opaque, Unknown, Value
 from tf_lint.values.callables import Arguments, Wrapper
 from tf_lint.values.containers import Container
@@ -153,7 +153,7 @@ def may_get_instances(m: Machine, class_name: str) -> bool:
 
 @functools.lru_cache(1)
 def _runs_a_program(checked: Source) -> bool:
-    runs = checked.filename.endswith(NOTEBOOK_SUFFIX) or _RUNS_SOMETHING.search(checked.text)
+    runs = is_notebook(checked.filename) or _RUNS_SOMETHING.search(checked.text)
     return bool(runs) and not _RUNS_TESTS.search(checked.text)
 
 

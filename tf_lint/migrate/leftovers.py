@@ -17,7 +17,7 @@ from tf_lint.migrate.plan import Plan
 from tf_lint.migrate.report import Leftover, Package
 from tf_lint.models.releases.names import missing_name
 from tf_lint.rules.catalog import rule_for
-from tf_lint.source.text import NOTEBOOK_SUFFIX, Source
+from tf_lint.source.text import Source, is_notebook
 
 _FIRST_WITHOUT_TENSORBOARD = Release(2, 21)
 _NAME_RULES = ("TFL102", "TFL103", "TFL109")
@@ -81,7 +81,7 @@ def leftovers_in(file: Migrated, references: Iterable[Reference], plan: Plan, pa
             found[location] = Leftover(source.filename, location, *trouble, is_review, reference.guarded)
     seen = guarded_rows | {location.row for location in found}
     left = [*found.values(), *(one for one in file.left if one.code not in _NAME_RULES or one.location.row not in seen)]
-    return file.left_in_cells + in_their_cells(left, source) if source.filename.endswith(NOTEBOOK_SUFFIX) else left
+    return file.left_in_cells + in_their_cells(left, source) if is_notebook(source.filename) else left
 
 
 def _outside_tensorflow(reference: Reference, plan: Plan) -> tuple[None, str, str] | None:

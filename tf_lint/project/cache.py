@@ -18,7 +18,7 @@ from tf_lint.project.store import Store
 from tf_lint.settings import Settings
 from tf_lint.source.digest import Digest, digest_of
 from tf_lint.source.problems import SourceProblem
-from tf_lint.source.text import NOTEBOOK_SUFFIX, Source, fingerprint
+from tf_lint.source.text import Source, fingerprint, is_notebook
 
 FOLDER = ".tf_lint_cache"
 VARIABLE = "TF_LINT_CACHE_DIR"
@@ -40,7 +40,7 @@ class Cache:
         entry = self._store.get(str(job.path), "findings")
         if entry is None:
             return None
-        source = None if job.path.suffix == NOTEBOOK_SUFFIX else loader.module_at(str(job.path))
+        source = None if is_notebook(job.path.name) else loader.module_at(str(job.path))
         content = source.fingerprint if source else ""
         if source is None:
             try:

@@ -73,7 +73,7 @@ def _mentions_us(path: Path) -> bool:
 
 def read_config(path: Path) -> Config | None:
     sections: Any
-    if path.suffix == ".toml":
+    if path.suffix.lower() == ".toml":
         sections = read_toml(path).get("tool", {})
     else:
         parser = read_ini(path)
@@ -100,7 +100,7 @@ def read_config(path: Path) -> Config | None:
 
 def _list(raw: object, separators: str = r"[,\n]") -> tuple[str, ...]:
     if isinstance(raw, str):
-        return tuple(filter(None, map(str.strip, re.split(separators, raw))))
+        return tuple(filter(None, (part.strip(" \t\r\"'") for part in re.split(separators, raw))))
     if isinstance(raw, list) and all(isinstance(item, str) for item in raw):
         return tuple(raw)
     raise SettingsError(f"expected a list of strings, not {raw!r}")

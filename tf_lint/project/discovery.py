@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tf_lint.project.resolver import Resolver
-from tf_lint.source.text import NOTEBOOK_SUFFIX
+from tf_lint.source.text import is_notebook
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -57,7 +57,7 @@ def _walk(top: Path, inherited: _Ignores, resolver: Resolver) -> Iterator[Path]:
         for entry in entries:
             path, is_folder = folder / entry.name, entry.is_dir(follow_symlinks=False)
             wanted = entry.name not in _NEVER_ENTERED if is_folder else (
-                entry.name.endswith((".py", ".pyw", NOTEBOOK_SUFFIX)) and not os.path.isdir(path))
+                (entry.name.endswith((".py", ".pyw")) or is_notebook(entry.name)) and not os.path.isdir(path))
             if wanted and not _is_ignored(path, is_folder, ignores) and not resolver.excludes(path):
                 if is_folder:
                     pending.append((path, ignores))

@@ -10,25 +10,25 @@ from pathlib import Path
 
 from tf_lint.source.limits import MAX_BYTES
 from tf_lint.source.problems import Unreadable, Unwritable
-from tf_lint.source.text import NOTEBOOK_SUFFIX
+from tf_lint.source.text import is_notebook
 
 _MOST_READ = 16 * MAX_BYTES
 """Enough of a file that is over the limit to see whether it mentions TensorFlow."""
 
 
 def read(path: Path) -> bytes:
-    is_notebook = path.name.endswith(NOTEBOOK_SUFFIX)  # Its outputs can have any size, and only its code is limited.
+    whole = is_notebook(path.name)  # Its outputs can have any size, and only its code is limited.
     try:
         mode = path.stat().st_mode
         if not stat.S_ISREG(mode) and not stat.S_ISDIR(mode):
             raise Unreadable("cannot read the file: it is not a regular file")  # A pipe could block for ever.
         with path.open("rb") as file:
-            data = file.read() if is_notebook else file.read(_MOST_READ)
+            data = file.read() if whole else file.read(_MOST_READ)
     except OSError as error:
         cause = "the folder cannot be listed" if isinstance(error, IsADirectoryError) else error.strerror
         raise Unreadable(f"cannot read the file: {cause}") from None
     return (
-        data if is_notebook or len(data) < _MOST_READ else data.decode("ascii", "ignore").encode().ljust(MAX_BYTES + 1)
+        data if whole or len(data) < _MOST_READ else data.decode("ascii", "ignore").encode().ljust(MAX_BYTES + 1)
     )
 
 

@@ -12,7 +12,7 @@ from tf_lint.source import limits
 from tf_lint.source.cells import CellRows, Cells, Command
 from tf_lint.source.notebook_json import NotebookJson
 from tf_lint.source.problems import SourceProblem, Unreadable, Unwritable
-from tf_lint.source.text import NOTEBOOK_SUFFIX, Source, decode, encode
+from tf_lint.source.text import Source, decode, encode, is_notebook
 
 _VERSION_MAGIC = re.compile(r"%tensorflow_version[ \t]+(\d)(?:\.(\d+|x))?")
 
@@ -157,4 +157,4 @@ def _decode_json(data: bytes) -> str:
 
 def open_document(filename: str, data: bytes) -> Document:
     """Raises Unreadable."""
-    return (Notebook if filename.endswith(NOTEBOOK_SUFFIX) else Document)(filename, data)
+    return (Notebook if is_notebook(filename) else Document)(filename, data)

@@ -14,7 +14,6 @@ from tf_lint.source.problems import Unreadable, Unwritable
 
 # Python ends a line at these only. `str.splitlines` would also break at a form feed.
 LINE_END = re.compile(r"\r\n|\r|\n")
-NOTEBOOK_SUFFIX = ".ipynb"
 # Control codes, line separators, the marks that reverse the direction of text, and halves of characters.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -37,7 +36,7 @@ class Source:
     @functools.cached_property
     def may_be_script(self) -> bool:
         """Whether it may be started itself, even from within a package."""
-        return "__main__" in self.text or self.filename.endswith(NOTEBOOK_SUFFIX)
+        return "__main__" in self.text or is_notebook(self.filename)
 
     def location(self, offset: int) -> Location:
         row = bisect.bisect_right(self.row_starts, offset)
@@ -57,6 +56,10 @@ class Source:
     def newline(self) -> str:
         first = LINE_END.search(self.text)
         return first[0] if first else "\n"
+
+
+def is_notebook(filename: str) -> bool:
+    return filename.lower().endswith(".ipynb")
 
 
 def printable(text: str) -> str:
