@@ -67,6 +67,7 @@ def test_a_message_names_the_cell_of_the_cause(project, cli):
         ("async with a as b:\n    pass\n", 1),
         ("%cd ..\nn = (7\n% 2\n!= 0)\ns = '''\n%run x\n'''\n", 1),
         ("!ls\r\n%pwd\r\n", 1),
+        ("#\r\n" * 60, 1),
         ("ᐁ = 1\n!ls\n", 1),
     ],
 )

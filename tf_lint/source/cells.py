@@ -58,8 +58,6 @@ class Cells:
         header = list(cell_magics(text))
         bound_by_header = [word for magic in header for word in text[magic.start:magic.end].split()[1:]]
         if any(magic.name not in PYTHON_CELL_MAGICS for magic in header):
-            for magic in line_magics(text, header[-1].end):  # Such a cell may still install another release.
-                self.commands.append(Command("", text[magic.start:magic.end]))
             return [self._forgetting(bound_by_header, [])] * any(map(self._is_marked, self.texts))
         mark = f"# {self._letter} cell {number}{self._newline}"
         self._originals[mark] = ""
@@ -130,8 +128,7 @@ class Cells:
         )
 
     def rewrite(self, command: Command, text: str) -> None:
-        if command.mask:
-            self._originals[command.mask] = text
+        self._originals[command.mask] = text
 
     def texts_in(self, program: str) -> dict[int, str]:
         """The cells of the program, or of one that fixes have made of it."""

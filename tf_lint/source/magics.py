@@ -13,7 +13,7 @@ PYTHON_CELL_MAGICS = frozenset({"time", "capture", "prun", "debug"})
 
 _END = r"(?:\r\n|\r|\n|\Z)"
 _TO_THE_END = r"(?:\\(?:\r\n|\r|\n)|[^\r\n])*"
-_CELL_MAGIC = re.compile(rf"(?:[ \t]*(?:#[^\r\n]*)?(?:\r\n|\r|\n))*[ \t]*(?P<text>%%(?P<name>\w*|!)[^\r\n]*){_END}")
+_CELL_MAGIC = re.compile(rf"(?:[ \t]*(?:#[^\r\n]*)?[\r\n])*[ \t]*(?P<text>%%(?P<name>\w*|!)[^\r\n]*){_END}")
 _TIMED = re.compile(r"[ \t]*(%time[ \t]+)(?!-)")
 _LINE_MAGIC = re.compile(
     rf"""[ \t]* (?: (?:[\w.,()\[\]'"\ \t]+ = [ \t]*)?
