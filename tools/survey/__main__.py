@@ -129,7 +129,8 @@ class Survey:
 
     def list_files(self, module, path):
         folders = list(getattr(module, "__path__", None) or ())
-        if path.startswith("tf.") and "keras" not in path:  # `tensorflow.lite` is a folder too.
+        is_root = path == "tf" and module is self.tf and self.tf.__version__.startswith("2.")
+        if is_root or path.startswith("tf.") and "keras" not in path:  # `tensorflow.lite` is a folder too.
             # 2.0 and 2.1 forward to a package of another name.
             roots = [*self.tf.__path__, *getattr(sys.modules.get("tensorflow_core"), "__path__", ())]
             folders += [os.path.join(folder, *path.split(".")[1:]) for folder in roots if "_api" not in folder]
@@ -253,6 +254,7 @@ class Survey:
             if member not in self.table["tf"]:
                 self.table["tf.compat.v2"][member] = self.known(value) or UNSURVEYED
         self.list_files(tf, "tf")
+        self.table["tf"].pop("contrib", None)  # 2.0 still has the folder, and cannot import it.
         for package, modules in PRIVATE_MODULES.items():
             for module in modules.split():
                 self.walk_private(package + "." + module)
@@ -260,7 +262,6 @@ class Survey:
             self.table[root]["compat"] = "tf.compat"
         if tf.__version__.startswith("1."):  # There the root is `tf.compat.v1`.
             self.table["tf.compat.v1"]["contrib"] = "tf.compat.v1.contrib"
-            self.table["tf"].pop("contrib", None)
             self.walk_loosely(tf.contrib, "tf.compat.v1.contrib", depth=1)
             for name in [*files_in(tf.__path__), *(member for member, _ in members_of(tf))]:
                 self.table["tf.compat.v1"].setdefault(name, self.table["tf"].get(name, UNSURVEYED))
