@@ -41,8 +41,7 @@ def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     if isinstance(callee, Symbol):
         return _call_library(m, callee.name, arguments, callee.surveyed)
     if type(callee) is Opaque or type(callee) is Inherited:  # The commonest case, and so ahead of the others.
-        call_unknown(m, [callee, *arguments.all(), m.library.slots.get(DEFAULT_SESSION, UNKNOWN)])
-        return call_on_unknown(callee)
+        return _call_unseen(m, callee, arguments)
     if isinstance(callee, Deferred) and worth_resolving(m, arguments):
         callee = resolve(m, callee)
         if not isinstance(callee, Deferred):
@@ -80,6 +79,10 @@ def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
         return KerasObject(LAYER)
     if isinstance(callee, KerasObject) and m.table.is_subclass(callee.cls, LAYER) and _is_symbolic_call(m, arguments):
         return KerasValue()
+    return _call_unseen(m, callee, arguments)
+
+
+def _call_unseen(m: Machine, callee: Value, arguments: Arguments) -> Value:
     call_unknown(m, [callee, *arguments.all(), m.library.slots.get(DEFAULT_SESSION, UNKNOWN)])
     return call_on_unknown(callee) if isinstance(callee, Opaque) else Opaque()
 

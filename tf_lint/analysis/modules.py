@@ -11,7 +11,7 @@ from tf_lint.analysis.parsing import parse_imported
 from tf_lint.analysis.summary import last_name
 from tf_lint.models.graphs import tensors_in
 from tf_lint.models.python.records import Namespace
-from tf_lint.source.digest import Digest
+from tf_lint.source.digest import Digest, joined
 from tf_lint.source.problems import SourceProblem
 from tf_lint.source.text import Source, is_notebook
 from tf_lint.values.base import UNKNOWN, Const, Holder, Kind, Opaque, Unknown, Value
@@ -74,7 +74,7 @@ def find(m: Machine, name: str) -> Value:
 
 def member(m: Machine, module: ProjectModule, name: str, lazily: bool = False, depth: int = 0) -> Value:
     """With `lazily`, even data waits until it is read."""
-    inner = module.name + "." * (not module.name.endswith(".")) + name
+    inner = joined(module.name, name)
     is_package = module.source is None or module.source.filename.endswith("__init__.py")
     source = m.loader.load(inner, module.importer) if m.loader and is_package else None
     if module.source is None or m.loader is None:

@@ -52,9 +52,6 @@ def expression(m: Machine, node: cst.Expr) -> bool:
 
 
 def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
-    if type(target) is cst.Name and not m.observe:
-        bind(m, target.value, value, target)
-        return
     if type(target) is cst.Tuple or type(target) is cst.List:
         visit = Visit(target, operands=(value,))
         if isinstance(value, Tensor):

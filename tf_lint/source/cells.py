@@ -44,6 +44,7 @@ class Cells:
         self.problems: dict[int, SourceProblem] = {}
         self.commands: list[Command] = []
         self._originals: dict[str, str] = {}
+        self._has_a_cell = False
         whole = "".join(texts.values())
         self._letter = next(
             letter
@@ -58,9 +59,9 @@ class Cells:
         header = list(cell_magics(text))
         bound_by_header = [word for magic in header for word in text[magic.start:magic.end].split()[1:]]
         if any(magic.name not in PYTHON_CELL_MAGICS for magic in header):
-            return [self._forgetting(bound_by_header, [])] * any(map(self._is_marked, self.texts))
+            return [self._forgetting(bound_by_header, [])] * self._has_a_cell
         mark = f"# {self._letter} cell {number}{self._newline}"
-        self._originals[mark] = ""
+        self._has_a_cell = True
         body, problem = self._checked(text, header)
         if problem is not None:
             self.problems[number] = problem
@@ -68,9 +69,6 @@ class Cells:
             assigned = [word for found in _ASSIGNED.findall(code) for word in re.findall(r"\w+", " ".join(found))]
             return [mark, self._only_imports(text), self._forgetting(assigned, _CHANGED.findall(code))]
         return [mark, body, self._newline, self._forgetting(bound_by_header, [])]
-
-    def _is_marked(self, number: int) -> bool:
-        return f"# {self._letter} cell {number}{self._newline}" in self._originals
 
     def _checked(self, text: str, header: list[Magic]) -> tuple[str, SourceProblem | None]:
         try:
@@ -132,7 +130,7 @@ class Cells:
 
     def texts_in(self, program: str) -> dict[int, str]:
         """The cells of the program, or of one that fixes have made of it."""
-        masks = sorted((mask for mask in self._originals if not _MARK.match(mask)), key=len, reverse=True)
+        masks = sorted(self._originals, key=len, reverse=True)
         any_mask = re.compile("|".join(map(re.escape, masks)) or "(?!)")
         before, *parts = re.split(rf"(?m)^# {self._letter} cell (\d+){self._newline}", program)
         texts = dict(self.texts)

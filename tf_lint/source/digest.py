@@ -73,11 +73,15 @@ def _imports(text: str) -> list[_Import]:
                     before[0][:1].isspace()) for before, match in _on_rows(text, _BEFORE_IMPORT, _IMPORT)]
 
 
+def joined(module: str | None, name: str) -> str:
+    """The dotted name of a member. A relative module may be dots alone."""
+    return module + "." * (not module.endswith(".")) + name if module else name
+
+
 def _module_names(imports: list[_Import]) -> tuple[str, ...]:
     names: list[str] = []
     for module, parts, _ in imports:
-        prefix = module + "." * (not module.endswith(".")) if module else ""
-        names += [*filter(None, [module]), *(prefix + part[0] for part in parts)]
+        names += [*filter(None, [module]), *(joined(module, part[0]) for part in parts)]
     return tuple(dict.fromkeys(names))
 
 
@@ -87,8 +91,7 @@ def imports_in(text: str) -> tuple[str, ...]:
 
 def module_called_tf(text: str) -> str | None:
     """The one that the text imports under that name, if there is just one."""
-    names = [_module_names([_Import(module, [part], False)])[-1]
-             for module, parts, _ in _imports(text) for part in parts if part[-1] == "tf"]
+    names = [joined(module, part[0]) for module, parts, _ in _imports(text) for part in parts if part[-1] == "tf"]
     return names[0] if len(names) == 1 else None
 
 

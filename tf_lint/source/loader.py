@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tf_lint.source.digest import NEVER_THE_PROJECTS, Digest, binds, digest_of, imports_in, module_called_tf
+from tf_lint.source.digest import NEVER_THE_PROJECTS, Digest, binds, digest_of, imports_in, joined, module_called_tf
 from tf_lint.source.influence import ImportGraph, Influence
 from tf_lint.source.text import Source
 
@@ -74,7 +74,7 @@ class ModuleLoader(abc.ABC):
         origin = self.reexport(holder, member) if holder else None
         if holder is None or origin is None:
             return module
-        return self.load(origin[0] + "." * (not origin[0].endswith(".")) + origin[1], holder)
+        return self.load(joined(*origin), holder)
 
     def modes_set_by(self, module: Source) -> list[str]:
         return self._graph.influence_of([module]).modes

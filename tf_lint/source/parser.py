@@ -1,4 +1,4 @@
-"""LibCST's parser, at about twice its usual speed.
+"""LibCST's parser, made faster.
 
 Its native code spends four fifths of its time on making Python objects. For each node it imports `libcst`, looks the
 class up there and calls it. So while it runs, `libcst` is a stand-in that makes the same nodes more cheaply.
