@@ -37,10 +37,10 @@ class FixResult:
     """What is left to report in `source`."""
 
 
-def check(source: Source, settings: Settings, loader: ModuleLoader | None = None, noqa: bool = True) -> list[Finding]:
-    """Never raises. Without `noqa`, the comments on single rows are left to the caller."""
+def check(source: Source, settings: Settings, loader: ModuleLoader | None = None, brief: bool = False) -> list[Finding]:
+    """Never raises. `brief` is for flake8, which shows no fixes, and applies the `# noqa` of single rows itself."""
     try:
-        return _findings(source, settings, loader, noqa, _migration_for(settings))
+        return _findings(source, settings, loader, _migration_for(settings), brief)
     except SourceProblem as problem:
         return findings_for(problem, source, settings)
 
@@ -57,7 +57,7 @@ def fix(source: Source, settings: Settings, loader: ModuleLoader | None = None, 
     original: list[Finding] | None = None
     try:
         for _ in range(MAX_FIX_PASSES):
-            findings = _findings(current, settings, loader, True, migration)
+            findings = _findings(current, settings, loader, migration)
             original = findings if original is None else original
             text, applied = splice(current, filter(wanted, findings))
             if not applied:
@@ -137,16 +137,16 @@ def _migration_for(settings: Settings) -> Migration | None:
     return Migration(parse_release(settings.source_version)) if settings.source_version else None
 
 
-def _findings(source: Source, settings: Settings, loader: ModuleLoader | None, noqa: bool,
-              migration: Migration | None) -> list[Finding]:
+def _findings(source: Source, settings: Settings, loader: ModuleLoader | None, migration: Migration | None,
+              brief: bool = False) -> list[Finding]:
     if migration is None and not is_worth_analysing(source, loader):
         _check_syntax_only(source)
         return []
     limits.check_limits(source.text)
-    findings = guarded(lambda: _analyse(source, settings, loader, migration))
+    findings = guarded(lambda: _analyse(source, settings, loader, migration, brief))
     silence = Suppressions(source)
     return [finding for finding in findings if not silence.silences_file(finding.code)
-            and not (noqa and silence.silences_row(finding.code, finding.location.row))]
+            and (brief or not silence.silences_row(finding.code, finding.location.row))]
 
 
 def is_worth_analysing(source: Source, loader: ModuleLoader | None) -> bool:
@@ -169,7 +169,7 @@ def _check_syntax_only(source: Source) -> None:
 
 
 def _analyse(
-    source: Source, settings: Settings, loader: ModuleLoader | None, migration: Migration | None
+    source: Source, settings: Settings, loader: ModuleLoader | None, migration: Migration | None, brief: bool
 ) -> list[Finding]:
     # These load LibCST, which takes longer than checking most files.
     from tf_lint.analysis.driver import analyse
@@ -180,4 +180,5 @@ def _analyse(
     table = table_for(settings.target)
     parse_checked(source, loader)  # It is kept, and this way the collector does not walk it.
     with limits.sparing_the_collector():  # No name may keep the facts, or they would outlive the collection.
-        return report(analyse(source, table, loader, keras=settings.keras_version, migration=migration), settings)
+        return report(analyse(source, table, loader, keras=settings.keras_version, migration=migration), settings,
+                      with_fixes=not brief)

@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from tf_lint import engine
 from tf_lint.project.config import Config, read_release
+from tf_lint.project.hosted import HostedFile
 from tf_lint.project.loader import ProjectLoader
 from tf_lint.project.resolver import Resolver
-from tf_lint.rules.catalog import rule_for
 from tf_lint.settings import SettingsError
-from tf_lint.source.problems import Unreadable
 from tf_lint.source.text import Source, printable
 
 if TYPE_CHECKING:
@@ -47,19 +46,8 @@ class Plugin:
     def run(self) -> Iterator[tuple[int, int, str, type]]:
         if not engine.is_worth_analysing(self.source, self.loader):
             return
-        resolver = self.resolver or Resolver(Config(Path.cwd()))
-        path = Path(os.path.abspath(self.source.filename))
-        try:
-            if resolver.excludes(path):
-                return
-            settings, baseline = resolver.settings_for(path), resolver.baseline_for(path)
-        except SettingsError as error:  # An exception would lose the results of the whole run.
-            text = f"{rule_for(Unreadable).code} cannot read the settings for this file: {error}"
-            yield 1, 0, printable(text), type(self)
-            return
-        # flake8 applies `# noqa` itself, unless it is told not to.
-        findings = engine.check(self.source, settings, self.loader, noqa=False)
-        for finding in baseline.new_among(findings, path) if baseline else findings:
+        file = HostedFile(self.source, self.resolver or Resolver(Config(Path.cwd())))
+        for finding in file.new_findings(lambda settings: engine.check(self.source, settings, self.loader, brief=True)):
             # flake8 has no related places, and without this one the message would make no sense.
             where = "".join(f" (in {os.path.basename(place.filename)}, line {place.location.row})"
                             for place in finding.related[:1] if place.filename != finding.filename)

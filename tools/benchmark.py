@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tools.corpus import Package, packages
-from tools.measuring import Cost, measure, measure_in_turns, show, show_heading, total
+from tools.measuring import Cost, measure_in_turns, show, show_heading, total
 
 # flake8 runs every installed plugin, whatever is selected.
 WITHOUT_THE_PLUGIN = """
@@ -63,18 +63,23 @@ def compare_check(corpus: list[Package]) -> None:
 
 
 def compare_flake8(corpus: list[Package]) -> None:
-    """The two runs share the machine, in CPU time."""
-    def row(name: str, without: Cost, loaded: Cost) -> None:
-        show(name, f"{without.seconds:.1f} s", f"{loaded.seconds:.1f} s", f"{loaded.seconds / without.seconds - 1:.0%}")
+    """Two packages at a time, in CPU time."""
+    def in_turns(package: Package) -> list[Cost]:
+        arguments = ["--isolated", "--jobs", "1", str(package.folder)]
+        return measure_in_turns(
+            ([sys.executable, "-c", WITHOUT_THE_PLUGIN, *arguments], 0.4),
+            ([sys.executable, "-m", "flake8", "--tf-lint-target-version", package.target, *arguments], 0.6))
 
-    show_heading("Package", "flake8 alone", "With the plugin", "Added")
-    commands = [[sys.executable, *start, "--isolated", "--jobs", "1", str(package.folder)] for package in corpus
-                for start in (["-c", WITHOUT_THE_PLUGIN], ["-m", "flake8", "--tf-lint-target-version", package.target])]
+    def row(name: str, without: Cost, loaded: Cost) -> None:
+        show(name, f"{without.seconds:.1f} s", f"{loaded.seconds:.1f} s", f"{loaded.seconds / without.seconds - 1:.0%}",
+             f"{without.megabytes:.0f} MB", f"{loaded.megabytes:.0f} MB")
+
+    show_heading("Package", "flake8 alone", "With the plugin", "Added", "Alone, peak", "With it, peak")
     with ThreadPoolExecutor(2) as pool:
-        costs = list(pool.map(measure, commands))
-    for package, without, loaded in zip(corpus, costs[::2], costs[1::2]):
-        row(package.folder.name, without, loaded)
-    row("All", total(costs[::2]), total(costs[1::2]))
+        costs = list(pool.map(in_turns, corpus))
+    for package, pair in zip(corpus, costs):
+        row(package.folder.name, *pair)
+    row("All", *map(total, zip(*costs)))
 
 
 def compare_server(corpus: list[Package]) -> None:

@@ -1,6 +1,7 @@
 """The time from an edit to its diagnostics, through the real server, beside pyflakes in this process."""
 from __future__ import annotations
 
+import ast
 import asyncio
 import io
 import statistics
@@ -39,6 +40,16 @@ def compare(corpus: list[Package]) -> None:
     row("All", everything)
 
 
+def with_a_new_row(text: str, share: float) -> str:
+    """An assignment, before the statement that comes after this share of all, or else at the end."""
+    rows = text.split("\n")
+    simple = (node for node in ast.walk(ast.parse(text)) if isinstance(node, (ast.Assign, ast.Expr, ast.Return)))
+    places = sorted((node.lineno - 1, indent) for node in simple
+                    if not (indent := rows[node.lineno - 1][:node.col_offset]).strip())
+    row, indent = [*places, (len(rows) - 1, "")][int(share * len(places))]
+    return "\n".join([*rows[:row], f"{indent}edit = {share}", *rows[row:]])
+
+
 async def edit_each(package: Package, paths: list[Path]) -> list[tuple[float, float]]:
     client, published = LanguageClient("benchmark", "1"), asyncio.Queue[object]()
     client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: published.put_nowait(params))
@@ -50,7 +61,7 @@ async def edit_each(package: Package, paths: list[Path]) -> list[tuple[float, fl
         client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "python", 0, text)))
         await published.get()
         for version in range(1, EDITS + 1):
-            text += f"edit = {version}\n"
+            text = with_a_new_row(text, version / EDITS)
             start = time.perf_counter()
             pyflakes.api.check(text, str(path), pyflakes.reporter.Reporter(io.StringIO(), io.StringIO()))
             middle = time.perf_counter()

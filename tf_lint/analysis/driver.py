@@ -2,7 +2,6 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 from dataclasses import dataclass
 
 import libcst as cst
@@ -119,16 +118,16 @@ class ModuleVisitor(cst.CSTVisitor):
         m.frame = Frame(function.scope, start)
         arguments, traced = self._unknown_arguments(function), function.traced
         m.visit = Visit(function.node.name if isinstance(function.node, cst.FunctionDef) else function.node)
-        as_inputs(arguments.values() if traced else ())
+        if traced:
+            as_inputs(arguments.values())
 
         def run() -> Value:
             scope = Scope(function.summary, function.scope, m.module)
             return run_frame(m, Frame(scope, m.heap.mark(), function, arguments=arguments), function)
 
         mode = m.switches.traced_mode if traced else Mode.EITHER
-        with contextlib.ExitStack() as stack:
-            stack.enter_context(m.in_mode(mode, traced.autograph if traced and mode is Mode.GRAPH else None))
-            history = stack.enter_context(m.heap.recording()) if function.summary.has_closures else []
+        recording = m.heap.recording() if function.summary.has_closures else contextlib.nullcontext(list[Write]())
+        with m.in_mode(mode, traced.autograph if traced and mode is Mode.GRAPH else None), recording as history:
             tracing(m, run)
         for inner in self._end_run(function, outermost, history):
             mark = m.heap.mark()
@@ -179,9 +178,10 @@ class ModuleVisitor(cst.CSTVisitor):
         return instance
 
     def facts(self) -> Facts:
-        facts = Facts(self.m.module.tree, self.m.table, self.m.migration.exported if self.m.migration else frozenset(),
+        facts = Facts(self.m.module.tree, self.m.module.summary, self.m.table,
+                      self.m.migration.exported if self.m.migration else frozenset(),
                       [module.tree for module in self.m.imported.values() if isinstance(module, Module)])
-        if not self.m.observe and not any(type(event) is not Visit for run in self.runs for event in run.events):
+        if not self.m.observe and all(set(map(type, run.events)) <= {Visit} for run in self.runs):
             return facts
         visits: list[tuple[bool, Visit]] = []
         observed: set[cst.CSTNode] = set()
@@ -222,14 +222,14 @@ def analyse(source: Source, table: Table, loader: ModuleLoader | None = None, ob
     """With `observe`, the facts include the values of names and calls. `keras` is the setting of that name."""
     facts = _facts(source, table, loader, observe, keras, migration)
 
-    @functools.cache
     def own_faults(tree: Tree) -> set[Span]:
         found = _facts(tree.source, table, loader, False, keras, None)
         return {found.tree.span(fault.visit.node) for fault in found.faults}
 
     # What another module gets wrong whatever it is given is reported there.
+    theirs = {tree: own_faults(tree) for tree in {tree: None for fault in facts.faults for tree, _ in fault.elsewhere}}
     facts.faults = [fault for fault in facts.faults
-                    if not any(tree.span(node) in own_faults(tree) for tree, node in fault.elsewhere)]
+                    if not any(tree.span(node) in theirs[tree] for tree, node in fault.elsewhere)]
     return facts
 
 

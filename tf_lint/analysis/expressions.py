@@ -25,8 +25,7 @@ from tf_lint.models.python import operators
 from tf_lint.models.python.items import get_item
 from tf_lint.models.registry import call_back
 from tf_lint.models.violations import Violation
-from tf_lint.values.base import (
-    UNKNOWN, Const, Ending, Kind, Opaque, Typed, Unknown, Unsure, Value, bool_value, constant, ending_in)
+from tf_lint.values.base import UNKNOWN, Const, Ending, Opaque, Typed, Unsure, Value, bool_value, constant, ending_in
 from tf_lint.values.callables import Arguments, Gone, Symbol
 from tf_lint.values.containers import (
     ANY_ITEMS, MAX_ITEMS, Dict, Entries, Items, List, Slice, Tuple, concatenate, key_of, members)
@@ -51,7 +50,7 @@ def expects_failure(name: str) -> bool:
 
 
 def made_at(node: cst.CSTNode, value: Value) -> Value:
-    if value.origin is None and (not isinstance(value, Unknown) or isinstance(value, Kind)):
+    if value.origin is None and value.takes_origin:
         value.origin = node
     return value
 
@@ -138,7 +137,7 @@ def items_of(m: Machine, node: cst.BaseExpression, value: Value | None = None) -
 
 
 def _items(m: Machine, elements: Sequence[cst.BaseElement]) -> Items:
-    if len(elements) <= MAX_ITEMS and not any(type(element) is cst.StarredElement for element in elements):
+    if len(elements) <= MAX_ITEMS and cst.StarredElement not in map(type, elements):
         return tuple([m.evaluate(element.value) for element in elements])
     return concatenate(m.heap, *(
         items_of(m, element.value) if type(element) is cst.StarredElement else (m.evaluate(element.value),)

@@ -13,6 +13,7 @@ from tf_lint.values.base import Value
 if TYPE_CHECKING:
     import libcst as cst
 
+    from tf_lint.analysis.summary import Summary
     from tf_lint.source.tree import Tree
 
 
@@ -73,6 +74,7 @@ class Loss(NamedTuple):
 @dataclass
 class Facts:
     tree: Tree
+    summary: Summary
     table: Table
     """That of the Keras which the file uses."""
     exported: frozenset[str] = frozenset()

@@ -177,7 +177,8 @@ class Machine(Context, abc.ABC):
         for index, statement in enumerate(block.body):
             self.steps += 1
             if is_outermost:
-                self.step_limit = min(self.steps + self._allowance(), self.file_step_limit)
+                limit = self.steps + self._allowance()
+                self.step_limit = limit if limit < self.file_step_limit else self.file_step_limit
             if not STATEMENTS[type(statement)](self, statement):
                 if self.sweeps and block.body[index + 1:]:
                     self.sweep(functools.partial(self.run, block.with_changes(body=block.body[index + 1:])))
@@ -189,7 +190,7 @@ class Machine(Context, abc.ABC):
         if not self.began:
             return STEPS_FOR_A_STATEMENT
         credit = MOST_CREDIT if self.migration else self.step_limit - self.steps + CREDIT_FOR_A_STATEMENT
-        return min(credit, MOST_CREDIT)
+        return credit if credit < MOST_CREDIT else MOST_CREDIT
 
     @property
     def sweeps(self) -> bool:
@@ -252,7 +253,7 @@ class Machine(Context, abc.ABC):
     @property
     def mode(self) -> Mode:
         mode = self.forced_mode or self.library.slots.get("mode")
-        return mode if isinstance(mode, Mode) else Mode.EITHER
+        return mode if type(mode) is Mode else Mode.EITHER
 
     def set_mode(self, mode: Mode) -> None:
         self.heap.write(self.library, "mode", mode)

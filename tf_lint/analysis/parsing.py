@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tf_lint.analysis.summary import Summary
 from tf_lint.source import limits
 from tf_lint.source.loader import ModuleLoader
+from tf_lint.source.reparsing import reparse
 from tf_lint.source.text import Source
 from tf_lint.source.tree import Tree
 
@@ -55,8 +56,8 @@ class _Kept:
 _kept = _Kept()
 
 
-def _parse(source: Source) -> Syntax:
-    tree = Tree(source)
+def _parse(source: Source, earlier: Syntax | None = None) -> Syntax:
+    tree = earlier and reparse(earlier.tree, source) or Tree(source)
     return Syntax(tree, Summary(tree.module))
 
 
@@ -66,8 +67,9 @@ def parse_checked(source: Source, loader: ModuleLoader | None) -> Syntax:
         return kept
     if loader is not None and len(source.text) < _SMALL_MODULE and loader.may_be_imported(source):
         return _kept.add(_parse(source))
-    _kept.latest = None  # Its memory serves the next.
-    _kept.latest = _parse(source)
+    if _kept.latest is not None and _kept.latest.tree.source.filename != source.filename:
+        _kept.latest = None  # Its memory serves the next.
+    _kept.latest = _parse(source, _kept.latest)
     return _kept.latest
 
 

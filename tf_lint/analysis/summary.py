@@ -89,7 +89,7 @@ def captured_names(pattern: cst.CSTNode) -> list[cst.Name]:
     return [name for name in names if type(name) is cst.Name]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class ScopeSummary:
     bound: dict[str, cst.CSTNode] = field(default_factory=dict)
     """Each local name, with one place that binds it."""
@@ -170,11 +170,10 @@ class Summary:
         for node in nodes:
             kind = type(node)
             if kind not in _SILENT:
-                special = _SPECIAL.get(kind)
-                if special is None:
-                    self._walk_all(children(node))
+                if kind in _SPECIAL:
+                    _SPECIAL[kind](self, node)
                 else:
-                    special(self, node)
+                    self._walk_all(children(node))
 
     def _bind(self, target: cst.CSTNode) -> None:
         if type(target) is cst.Name:
@@ -201,12 +200,19 @@ class Summary:
         return node.value
 
     def _attribute(self, node: cst.Attribute) -> None:
-        self.words.add("tensor.numpy" if node.attr.value == "numpy" else node.attr.value)
+        while True:
+            self.words.add("tensor.numpy" if node.attr.value == "numpy" else node.attr.value)
+            if type(node.value) is not cst.Attribute:
+                break
+            node = node.value
         if type(node.value) is not cst.Name:
             self._walk_all((node.value,))
 
     def _line(self, node: cst.SimpleStatementLine | cst.IndentedBlock) -> None:
         self._walk_all(node.body)
+
+    def _sequence(self, node: cst.List | cst.Tuple) -> None:
+        self._walk_all([element.value for element in node.elements])
 
     def _call(self, node: cst.Call) -> None:
         root = self._touch(node.func)
@@ -280,11 +286,14 @@ class Summary:
         if type(node) is cst.FunctionDef or type(node) is cst.ClassDef:
             self._bind(node.name)
             self.function_names.add(node.name.value)
-        self._walk_all(child for child in children(node) if child is not node.body)
-        self._scope = self.scopes[node] = inner
-        if type(node) is cst.FunctionDef or type(node) is cst.Lambda:
+            self._walk_all(node.decorators)
+        if isinstance(node, cst.ClassDef):
+            self._walk_all((*node.bases, *node.keywords))
+        else:
             inner.parameters = [parameter for parameter in children(node.params) if type(parameter) is cst.Param]
-            inner.bound.update((parameter.name.value, parameter.name) for parameter in inner.parameters)
+            inner.bound = {parameter.name.value: parameter.name for parameter in inner.parameters}
+            self._walk_all([part for one in inner.parameters for part in (one.annotation, one.default) if part])
+        self._scope = self.scopes[node] = inner
         if type(node) is cst.FunctionDef:
             inner.annotations = list(filter(None, [node.returns, *(one.annotation for one in inner.parameters)]))
             if len(node.body.body) <= 3:
@@ -306,6 +315,7 @@ class Summary:
 _SPECIAL: dict[type, Callable[[Summary, Any], None]] = {
     cst.Attribute: Summary._attribute, cst.Call: Summary._call, cst.Assign: Summary._assignment,
     cst.While: Summary._while, cst.MatchCase: Summary._match_case, cst.Yield: Summary._yield,
+    cst.List: Summary._sequence, cst.Tuple: Summary._sequence,
     cst.SimpleString: Summary._string, **dict.fromkeys((cst.SimpleStatementLine, cst.IndentedBlock), Summary._line),
     **dict.fromkeys((cst.AugAssign, cst.AnnAssign, cst.NamedExpr, cst.For, cst.Del), Summary._with_target),
     **dict.fromkeys((cst.WithItem, cst.ExceptHandler, cst.ExceptStarHandler), Summary._with_alias),

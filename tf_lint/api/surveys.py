@@ -95,6 +95,7 @@ def lineage(name: str, edition: Edition) -> list[Entry]:
     return [] if own is None else [own, *filter(None, (entry(base, edition) for base in own.bases))]
 
 
+@functools.lru_cache(maxsize=8192)
 def member(owner: str, name: str, edition: Edition) -> str | None:
     return next((source.members[name] for source in lineage(owner, edition) if name in source.members), None)
 

@@ -46,8 +46,8 @@ def _uses(site: Site, name: str) -> list[cst.Name]:
         node = pending.pop()
         if type(node) is cst.Name and node.value == name:
             found.append(node)
-        elif not isinstance(node, (cst.FunctionDef, cst.Lambda)) or site.tree.contains(node, place) or (
-                name not in site.file.summary.scopes[node].bound):
+        elif type(node) not in (cst.FunctionDef, cst.Lambda) or site.tree.contains(node, place) or (
+                name not in site.file.facts.summary.scopes[node].bound):
             pending += children(node)
     return found
 
@@ -121,7 +121,11 @@ class _Import:
         plain = itertools.takewhile(lambda rewrite: not (rewrite.needs_call or rewrite.helper), rewrites)
         table = self.site.table
         found = next((rewrite for rewrite in plain if importable(table, rewrite.target)), None)
-        twin = f"tf.compat.v1{plain_path(found.target)[2:]}" if found and "v1" in self.site.file.summary.words else ""
+        twin = (
+            f"tf.compat.v1{plain_path(found.target)[2:]}"
+            if found and "v1" in self.site.file.facts.summary.words
+            else ""
+        )
         same = found and table.resolve(twin) == table.resolve(found.target) != UNSURVEYED and importable(table, twin)
         return replace(found, target=twin) if found and same else found  # As the file's other imports are.
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import libcst as cst
 
 from tf_lint.analysis.facts import Facts, Fault, Visit
-from tf_lint.analysis.summary import Summary, children, descendants, words_in
+from tf_lint.analysis.summary import children, descendants, words_in
 from tf_lint.fixes import remedies
 from tf_lint.fixes.arguments import Call, method_to_function
 from tf_lint.fixes.expressions import Expression
@@ -25,13 +25,15 @@ class File:
 
     @functools.cached_property
     def parents(self) -> dict[cst.CSTNode, cst.CSTNode]:
-        return {child: node for node in descendants(self.tree.module) for child in (
-            node.names if isinstance(node, (cst.Import, cst.ImportFrom)) and not isinstance(node.names, cst.ImportStar)
-            else children(node))}
-
-    @functools.cached_property
-    def summary(self) -> Summary:
-        return Summary(self.tree.module)
+        parents: dict[cst.CSTNode, cst.CSTNode] = {}
+        pending: list[cst.CSTNode] = [self.tree.module]
+        for node in pending:
+            if type(node) is cst.Import or type(node) is cst.ImportFrom:
+                parents |= dict.fromkeys(() if isinstance(node.names, cst.ImportStar) else node.names, node)
+            elif parts := children(node):
+                parents |= dict.fromkeys(parts, node)
+                pending += parts
+        return parents
 
     @functools.cached_property
     def faults(self) -> dict[cst.CSTNode, list[Fault]]:

@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tf_lint.source.digest import joined
+
 from tf_lint.models.releases.binding import Shape
 
 _ROOTS = {"tensorflow": "tf", "numpy": "np"}
@@ -67,10 +69,6 @@ def path_of(module: str) -> str:
 
 def module_of(statement: ast.ImportFrom) -> str:
     return "." * statement.level + (statement.module or "")
-
-
-def joined(module: str, name: str) -> str:
-    return f"{module}{'' if module.endswith('.') else '.'}{name}"
 
 
 class _Scope:
@@ -189,7 +187,7 @@ class _Reader:
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
         module = module_of(node) if isinstance(node, ast.ImportFrom) else ""
         for alias in node.names:
-            name = module if alias.name == "*" else joined(module, alias.name) if module else alias.name
+            name = module if alias.name == "*" else joined(module, alias.name)
             bound = alias.asname or alias.name.partition(".")[0]
             if name.partition(".")[0] in sys.stdlib_module_names:
                 self.scope.others.add(bound)

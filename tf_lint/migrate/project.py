@@ -7,8 +7,9 @@ from pathlib import Path
 
 from tf_lint.api import surveys
 from tf_lint.api.table import PACKAGES
-from tf_lint.migrate.outline import Outline, Reference, joined
+from tf_lint.migrate.outline import Outline, Reference
 from tf_lint.project.modules import find_module
+from tf_lint.source.digest import joined
 
 _LONGEST_RELAY = 8
 

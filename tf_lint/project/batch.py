@@ -44,8 +44,9 @@ def _prepare_for_workers(todo: Sequence[Job], loader: ProjectLoader, cache: Cach
     for job in todo:
         with contextlib.suppress(SourceProblem):
             job, document = job.open()
-            loader.influence_on(document.source)
-            if inherit and engine.is_worth_analysing(document.source, loader):
-                engine.load_for(job.settings.target)
+            if engine.is_worth_analysing(document.source, loader):
+                loader.influence_on(document.source)
+                if inherit:
+                    engine.load_for(job.settings.target)
     if cache and not inherit:
         cache.save()

@@ -19,7 +19,7 @@ MAX_RELATED = 8
 _MAX_CALLERS = 4
 
 
-def report(facts: Facts, settings: Settings) -> list[Finding]:
+def report(facts: Facts, settings: Settings, with_fixes: bool = True) -> list[Finding]:
     groups: dict[tuple[object, type], list[Fault]] = {}
     for fault in facts.faults:
         violation = fault.violation
@@ -28,7 +28,7 @@ def report(facts: Facts, settings: Settings) -> list[Finding]:
             place = violation.cause.origin if violation.cause and not fault.elsewhere else fault.visit.node
             groups.setdefault((place, violation.topic()), []).append(fault)
     reporter = _Reporter(facts)
-    findings = [reporter.finding(faults) for faults in groups.values()
+    findings = [reporter.finding(faults, with_fixes) for faults in groups.values()
                 if not isinstance(faults[0].violation, Suspect) or reporter.always_happens(faults)]
     return sorted(findings, key=lambda finding: finding.sort_key)
 
@@ -49,7 +49,7 @@ class _Reporter:
     def always_happens(self, faults: Sequence[Fault]) -> bool:
         return {fault.visit for fault in faults}.issuperset(self.visits[faults[0].visit.node])
 
-    def finding(self, faults: Sequence[Fault]) -> Finding:
+    def finding(self, faults: Sequence[Fault], with_fix: bool) -> Finding:
         fault = min(faults, key=lambda fault: _rule_of(fault).severity)  # An error before a warning.
         rule, violation = _rule_of(fault), fault.violation
         node, part = fault.visit.node, violation.place
@@ -70,8 +70,9 @@ class _Reporter:
             *violation.notes,
         ]
         related = tuple(dict.fromkeys(self._related(notes, node)))[:MAX_RELATED]
+        fix = self._fix(faults, self.visits[fault.visit.node]) if with_fix else None
         return Finding(rule.code, rule.name, message, self.source.filename, start, end, violation.help, related,
-                       self._fix(faults, self.visits[fault.visit.node]), self.source.line(start.row))
+                       fix, self.source.line(start.row))
 
     def _location(self, note: Note) -> Location | None:
         if not isinstance(note.origin, cst.CSTNode) or note.origin not in self.tree:

@@ -4,16 +4,15 @@ from __future__ import annotations
 import functools
 import os
 from collections.abc import Callable
-from pathlib import Path
 
 from tf_lint import engine
 from tf_lint.analysis.shapes import Sighting
 from tf_lint.findings import Finding
+from tf_lint.project.hosted import HostedFile
 from tf_lint.project.loader import ProjectLoader
 from tf_lint.project.resolver import Resolver
-from tf_lint.settings import Settings, SettingsError
 from tf_lint.source.digest import Digest, digest_of
-from tf_lint.source.problems import SourceProblem, Unreadable
+from tf_lint.source.problems import SourceProblem
 from tf_lint.source.text import Source
 
 
@@ -68,23 +67,13 @@ class Analysis:
     """Of one version of a text. Each part is worked out when it is first asked for."""
 
     def __init__(self, source: Source, resolver: Resolver, loader: Callable[[], ProjectLoader]) -> None:
-        self.source, self._loader, self._path = source, loader, Path(source.filename)
-        self._refusal: list[Finding] = []
-        self.settings: Settings | None = None
-        """None if the file is excluded, or if its settings are wrong."""
-        try:
-            self._baseline = resolver.baseline_for(self._path)
-            self.settings = None if resolver.excludes(self._path) else resolver.settings_for(self._path)
-        except SettingsError as error:
-            problem = Unreadable(f"cannot read the settings for this file: {error}")
-            self._refusal = engine.findings_for(problem, source, Settings())
+        self.source, self._loader = source, loader
+        self._file = HostedFile(source, resolver)
+        self.settings = self._file.settings
 
     @functools.cached_property
     def findings(self) -> list[Finding]:
-        if self.settings is None:
-            return self._refusal
-        findings = engine.check(self.source, self.settings, self._loader())
-        return self._baseline.new_among(findings, self._path) if self._baseline else findings
+        return self._file.new_findings(lambda settings: engine.check(self.source, settings, self._loader()))
 
     @functools.cached_property
     def fixed_text(self) -> str:

@@ -14,6 +14,7 @@ from typing import TypeVar
 
 from tf_lint.findings import Location
 from tf_lint.source.problems import OverLimit
+from tf_lint.source.syntax import STRING_OR_COMMENT
 
 T = TypeVar("T")
 
@@ -26,10 +27,7 @@ _STACK_BYTES = 255 * 1024 * 1024  # Windows refuses 256 MB and more.
 _RECURSION_LIMIT = 30_000
 _HUGE_FRAME = 2 ** 16
 
-# A string that never closes runs to the end, so that no input makes the search start over and over.
-_STRING_OR_COMMENT = re.compile(
-    r'''#[^\n]*|"""(?:[^"\\]+|\\.?|"(?!""))*(?:"""|\Z)|\'\'\'(?:[^'\\]+|\\.?|'(?!''))*(?:\'\'\'|\Z)'''
-    r'''|"(?:[^"\\\n]+|\\.?)*"?|'(?:[^'\\\n]+|\\.?)*'?''', re.DOTALL)
+_STRING_OR_COMMENT = re.compile(STRING_OR_COMMENT, re.DOTALL)
 _BRACKETS = str.maketrans("[{]}", "(())")
 _LINK = re.compile(r'''[(),;]|[-+*/%@&|^~<>."]|[=!]=|\b(?:and|or|not|if|for|in|is|lambda|await)\b''')
 _TOKEN = re.compile(r"\w+|\S")
@@ -105,18 +103,29 @@ def _check_nesting(statement: str, row: int) -> None:
                     f"an expression chains more than the limit of {MAX_CHAIN:,} operations", Location(row, 1), _HELP)
 
 
+_blocks_in_use = 0
+"""After the latest full collection, or else the first analysis."""
+
+
 @contextlib.contextmanager
 def sparing_the_collector() -> Iterator[None]:
     """Collect the cycles that the block leaves behind, without a walk over all that was made before it.
 
-    A syntax tree has no cycles, and goes with the last reference to it.
+    A syntax tree has no cycles, and goes with the last reference to it. But a host such as flake8 has cycles of its
+    own, and this keeps Python from ever looking at those. So all is collected whenever the memory has doubled.
     """
+    global _blocks_in_use
     gc.freeze()
     try:
         yield
     finally:
         gc.collect(0)
         gc.unfreeze()
+    blocks = sys.getallocatedblocks()
+    if _blocks_in_use and blocks > 2 * _blocks_in_use:
+        gc.collect()
+        _blocks_in_use = 0
+    _blocks_in_use = _blocks_in_use or sys.getallocatedblocks()
 
 
 _one_at_a_time = threading.Lock()

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import abc
 import contextlib
+import functools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -26,7 +27,8 @@ class ModuleLoader(abc.ABC):
         self._digests: dict[str, Digest] = {}
         self._reexports: dict[tuple[str, str], tuple[tuple[str, str] | None, dict[Reading, None]]] = {}
         self._graph = ImportGraph(lambda module: self._find_all(self.digest(module).imports, module), self.digest)
-        self._latest: tuple[Source, tuple[str, ...], Influence] | None = None
+        self._latest: tuple[Source, Influence] | None = None
+        self._asked_about: set[str] = set()
         self._answers: dict[str, str] = {}
         self._readings: dict[Reading, None] | None = None
 
@@ -57,7 +59,7 @@ class ModuleLoader(abc.ABC):
 
     def has_another_backend(self, source: Source) -> bool:
         """Whether its `tf` is a module of the project that stands in for TensorFlow, as in a port to JAX."""
-        name = None if _has_tensorflow(self.imports_and_influence(source)[0]) else module_called_tf(source.text)
+        name = None if _has_tensorflow(_imports_of(source)) else module_called_tf(source.text)
         pending, seen = [name and self._module_or_its_alias(name, source)], set[str]()
         for module in pending:
             if not module or _has_tensorflow(self.digest(module).imports):
@@ -80,14 +82,17 @@ class ModuleLoader(abc.ABC):
         return self._graph.influence_of([module]).modes
 
     def influence_on(self, source: Source) -> Influence:
-        return self.imports_and_influence(source)[1]
+        """Its text may be newer than what is on disk."""
+        self._asked_about.add(source.filename)
+        if self._latest is None or self._latest[0] is not source:
+            self._latest = source, self.influence_through(_imports_of(source), source)
+        return self._latest[1]
 
     def imports_and_influence(self, source: Source) -> tuple[tuple[str, ...], Influence]:
-        """Its text may be newer than what is on disk."""
-        if self._latest is None or self._latest[0] is not source:
-            imports = imports_in(source.text)
-            self._latest = source, imports, self.influence_through(imports, source)
-        return self._latest[1:]
+        """As far as they mattered: not at all for a file whose influence nobody has asked for."""
+        if source.filename not in self._asked_about:
+            return (), Influence()
+        return _imports_of(source), self.influence_on(source)
 
     def influence_through(self, imports: Sequence[str], source: Source) -> Influence:
         return self._graph.influence_of(self._find_all(imports, source))
@@ -157,6 +162,11 @@ class ModuleLoader(abc.ABC):
                     names[name] = None
                     name = name.rpartition(".")[0] if "." in name.lstrip(".") else name
         return [module for name in names if (module := self.find(name, importer))]
+
+
+@functools.lru_cache(1)
+def _imports_of(source: Source) -> tuple[str, ...]:
+    return imports_in(source.text)
 
 
 def _has_tensorflow(imports: Sequence[str]) -> bool:

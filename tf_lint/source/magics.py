@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tf_lint.source.syntax import syntax_error
+from tf_lint.source.syntax import STRING_OR_COMMENT, syntax_error
 from tf_lint.source.text import Source
 
 PYTHON_CELL_MAGICS = frozenset({"time", "capture", "prun", "debug"})
@@ -23,11 +23,7 @@ _LINE_MAGIC = re.compile(
                                            tensorboard|time|timeit) [ \t]+ [^\s=(,] {_TO_THE_END} ) )""",
     re.VERBOSE,
 )
-_TOKEN = re.compile(
-    r'''#[^\r\n]*|"""(?:[^"\\]+|\\.?|"(?!""))*(?:"""|\Z)|\'\'\'(?:[^'\\]+|\\.?|'(?!''))*(?:\'\'\'|\Z)'''
-    r"""|"(?:[^"\\\r\n]+|\\(?:\r\n|.)?)*"?|'(?:[^'\\\r\n]+|\\(?:\r\n|.)?)*'?|\\(?:\r\n|.)|[][(){}]|\r\n|\r|\n""",
-    re.DOTALL,
-)
+_TOKEN = re.compile(STRING_OR_COMMENT + r"|\\(?:\r\n|.)|[][(){}]|\r\n|\r|\n", re.DOTALL)
 
 
 class Magic(NamedTuple):

@@ -6,6 +6,7 @@ class up there and calls it. So while it runs, `libcst` is a stand-in that makes
 from __future__ import annotations
 
 import dataclasses
+import functools
 import re
 import sys
 import types
@@ -35,6 +36,9 @@ _MAY_BE_INVALID = frozenset(
 """.split()
 )
 
+# Nodes that nobody asks the position of. They are half of all, and few differ, so equal ones are made once.
+_SHARED = frozenset(
+    "SimpleWhitespace ParenthesizedWhitespace TrailingWhitespace Newline EmptyLine Dot Comma AssignEqual".split())
 _MOST_SHARED = 1_000
 
 _made: list[cst.CSTNode] = []
@@ -53,27 +57,16 @@ def _maker(kind: Any) -> Callable[..., cst.CSTNode]:
     """A frozen dataclass sets each field through a call. This fills a twin that is not frozen, and recasts it."""
     kind.__hash__ = object.__hash__  # LibCST's own does the same in Python, and nodes are the keys of most tables.
     fields = dataclasses.fields(kind)
-    thawed = {"__slots__": (), "__setattr__": object.__setattr__, "__delattr__": object.__delattr__}
-    scope = {"kind": kind, "new": object.__new__, "twin": type(kind.__name__, (kind,), thawed), "fields": fields,
-             "note": _made.append}
+    thawed = {name: getattr(object, name) for name in ("__init__", "__setattr__", "__delattr__")} | {"__slots__": ()}
+    scope = {"kind": kind, "twin": type(kind.__name__, (kind,), thawed), "fields": fields, "note": _made.append}
     parameters = (f"{field.name}=fields[{index}].default" + "_factory()" * callable(field.default_factory)
                   for index, field in enumerate(fields))
-    body = ["node = new(twin)", *(f"node.{field.name} = {field.name}" for field in fields), "node.__class__ = kind",
-            *["node._validate()"] * (kind.__name__ in _MAY_BE_INVALID), "note(node)", "return node"]
+    body = ["node = twin()", *(f"node.{field.name} = {field.name}" for field in fields), "node.__class__ = kind",
+            *["node._validate()"] * (kind.__name__ in _MAY_BE_INVALID),
+            *["note(node)"] * (kind.__name__ not in _SHARED), "return node"]
     exec(f"def make({', '.join(parameters)}): {'; '.join(body)}", scope)
     make: Callable[..., cst.CSTNode] = scope["make"]
     return make
-
-
-class _Shared(dict[Any, cst.CSTNode]):
-    """Nodes that nobody asks the position of. They are half of all, and few differ, so equal ones are made once."""
-
-    def __init__(self, make: Callable[[Any], cst.CSTNode]) -> None:
-        self._make = make
-
-    def __missing__(self, key: object) -> cst.CSTNode:
-        node = self._make(key)
-        return self.setdefault(key, node) if len(self) < _MOST_SHARED else node
 
 
 def _stand_in_for_libcst() -> types.ModuleType:
@@ -82,21 +75,8 @@ def _stand_in_for_libcst() -> types.ModuleType:
         is_node = isinstance(found, type) and issubclass(found, cst.CSTNode)
         return vars(module).setdefault(name, _maker(found) if is_node else found)
 
-    def shared(kind: Any) -> _Shared:
-        kind.__hash__ = object.__hash__
-        return _Shared(lambda key: kind(*key) if type(key) is tuple else kind(key))
-
-    module, commented = types.ModuleType(cst.__name__), _maker(cst.TrailingWhitespace)
-    spaces, newlines, dots, equals, ends = map(
-        shared, (cst.SimpleWhitespace, cst.Newline, cst.Dot, cst.AssignEqual, cst.TrailingWhitespace))
-    vars(module).update(
-        __getattr__=first_use,
-        SimpleWhitespace=lambda value: spaces[value],
-        Newline=lambda value=None: newlines[value],
-        Dot=lambda whitespace_before, whitespace_after: dots[whitespace_before, whitespace_after],
-        AssignEqual=lambda whitespace_before, whitespace_after: equals[whitespace_before, whitespace_after],
-        TrailingWhitespace=lambda whitespace, newline, comment=None: (
-            commented(whitespace, comment, newline) if comment else ends[whitespace, None, newline]))
+    module = types.ModuleType(cst.__name__)
+    vars(module).update({name: functools.cache(_maker(getattr(cst, name))) for name in _SHARED}, __getattr__=first_use)
     return module
 
 
@@ -113,6 +93,9 @@ def _parse(text: str) -> Parsed:
     finally:
         sys.modules[cst.__name__] = cst
         _made.clear()
+        for make in (getattr(_STAND_IN, name) for name in _SHARED):
+            if make.cache_info().currsize > _MOST_SHARED:
+                make.cache_clear()
 
 
 def parse(source: Source) -> Parsed:

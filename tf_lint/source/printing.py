@@ -27,12 +27,19 @@ class Printout:
         printer = _Printer(module, indents)
         node._codegen(printer)
         self.nodes, self._inner = printer.outer, printer.inner
-        self._original, self._printed = original, "".join(printer.tokens)
+        self._printed = "".join(printer.tokens)
         # One more, for the last line end, which is taken back if the file has none.
         self._token_starts = [0, *itertools.accumulate(map(len, [*printer.tokens, ""]))]
-        start = original.find(self._printed)
+        self.find_in(original)
+
+    def find_in(self, original: str) -> None:
+        self._original, start = original, original.find(self._printed)
         self.start = start if start >= 0 and original.find(self._printed, start + 1) < 0 else None
         """None unless the original has this very text, and just once. Only a module has its spans then."""
+
+    @property
+    def extent(self) -> Span | None:
+        return None if self.start is None else Span(self.start, self.start + len(self._printed))
 
     def span(self, node: cst.CSTNode, parentheses: bool) -> Span:
         first, last = self.nodes[node] if parentheses else self._inner.get(node) or self.nodes[node]

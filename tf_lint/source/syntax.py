@@ -9,6 +9,10 @@ from tf_lint.findings import Location
 from tf_lint.source.problems import InvalidSyntax
 from tf_lint.source.text import Source
 
+# A string that never closes runs to the end, so that no input makes the search start over and over. It needs DOTALL.
+STRING_OR_COMMENT = (
+    r'''#[^\r\n]*|"""(?:[^"\\]+|\\.?|"(?!""))*(?:"""|\Z)|\'\'\'(?:[^'\\]+|\\.?|'(?!''))*(?:\'\'\'|\Z)'''
+    r"""|"(?:[^"\\\r\n]+|\\(?:\r\n|.)?)*"?|'(?:[^'\\\r\n]+|\\(?:\r\n|.)?)*'?""")
 _PYTHON_2 = re.compile(r"""
     (?:^|[:;])\s*(?:print|exec)(?:\s+[\w"'\[{]|["']|\s*>>)
     | ^\s*except\s+[\w.()\s,]+,\s*\w+\s*: | ^\s*raise\s+[\w.]+\s*,

@@ -29,6 +29,7 @@ class Value:
     ending: Ending | None = None
     origin: object = None
     """Where the value was made. Only `analysis/` looks inside."""
+    takes_origin = True
     inert = False
     """Whether there is never anything to forget."""
 
@@ -77,6 +78,7 @@ class Holder:
 class Unknown(Value):
     """Anything at all. It never leads to an error."""
 
+    takes_origin = False
     inert = True
 
 
@@ -109,6 +111,8 @@ class Opaque(Unknown):
 
 class Kind(Unknown):
     """An Unknown that is known to be of one kind. Models may declare its attributes."""
+
+    takes_origin = True
 
     def join(self, other: Value, joiner: Joiner) -> Value | None:
         return self if type(other) is type(self) and other.ending == self.ending else None

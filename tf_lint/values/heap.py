@@ -1,8 +1,11 @@
 """The program's one mutable state, with a trail that lets branches be undone and joined."""
 from __future__ import annotations
 
+import itertools
+import operator
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tf_lint.values.base import MISSING, UNKNOWN, Holder, Opaque, Value, clock
@@ -11,9 +14,11 @@ Cell = tuple[Holder, Hashable]
 Write = tuple[Holder, Hashable, Any]
 
 _STEPS_FOR_A_JOIN = 3_000
+_is_inert = operator.attrgetter("inert")
 
 
-class Mark(NamedTuple):
+@dataclass(slots=True)
+class Mark:
     position: int
     time: int
 
@@ -183,12 +188,13 @@ class Heap:
         result = next(remaining, UNKNOWN)
         for value in remaining:
             result = joiner.join(result, value)
-        self.escape(joiner.lost)
+        if joiner.lost:
+            self.escape(joiner.lost)
         return result
 
     def escape(self, values: Iterable[Value], spare: Value | None = None) -> None:
         """Unknown code holds these values, so forget all that it can reach and change."""
-        pending = [value for value in values if not value.inert]
+        pending = [*itertools.filterfalse(_is_inert, values)]
         seen = {spare}
         while pending:
             value = pending.pop()
@@ -197,8 +203,10 @@ class Heap:
                 pending += value.forget(self)
 
     def _join_cells(self, cells: dict[Cell, list[Any]]) -> None:
+        if not cells:
+            return
         # Joining two lists reads their items, so the cells of containers are settled before variables.
-        order = sorted(cells, key=lambda cell: (len(cells[cell]) > 1, not isinstance(cell[0], Value)))
+        order = sorted(cells, key=lambda cell: 2 * (len(cells[cell]) > 1) - isinstance(cell[0], Value))
         joiner = Joiner()
         for holder, key in order:
             result, *others = cells[holder, key]

@@ -13,8 +13,8 @@ from tf_lint.models.numpy.operators import array_operator
 from tf_lint.models.tensorflow.operators import tensor_operator, unary_operator
 from tf_lint.models.tracing.symbolic import refuse_none
 from tf_lint.values.base import (
-    MAX_INT, MAX_TEXT, UNKNOWN, Const, Ending, Quotient, Typed, Unknown, Unsure, Value, bool_value, constant, ending_in,
-    ending_of, is_none, known_int)
+    MAX_INT, MAX_TEXT, UNKNOWN, Const, Ending, Opaque, Quotient, Typed, Unknown, Unsure, Value, bool_value, constant,
+    ending_in, ending_of, is_none, known_int)
 from tf_lint.values.callables import Symbol, Wrapper
 from tf_lint.values.containers import (
     MAX_ITEMS, AnySequence, Container, Dict, Entries, Items, List, Repeated, Seq, Tuple, Use, concatenate, key_of,
@@ -50,6 +50,8 @@ def after_last_field(template: Value, up_to_field: str) -> Ending | None:
 
 
 def _binary(ctx: Context, symbol: str, left: Value, right: Value) -> Value:
+    if type(left) is Opaque and type(right) is Opaque:  # The commonest case, and so ahead of the others.
+        return Quotient() if symbol == "/" else UNKNOWN
     for size, other in ((left, right), (right, left)):
         if _is_number(other) or isinstance(other, PlainSize) or isinstance(other, Tensor) and other.dtype:
             refuse_none(size, f"`{symbol}` cannot take")
