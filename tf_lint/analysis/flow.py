@@ -226,6 +226,8 @@ def blur(m: Machine, test: Test) -> list[tuple[Holder, str, Value, Value]]:
     for holder, name in dict.fromkeys(cell for part in test.open_parts for cell in _variables_in(m.frame.scope, part)):
         value = holder.slots.get(name)
         vague: Value
+        if value is None or type(value) is Opaque:
+            continue
         if isinstance(value, Shaped) and (value.dtype or value.shape is not None or value.unranked):
             vague = type(value)()
             vague.promotes = value.promotes

@@ -272,14 +272,8 @@ class Machine(Context, abc.ABC):
         if self.library.slots.get("own mode") is Mode.EAGER:
             self.heap.write(self.library, "own mode", Mode.EITHER)
 
-    @contextmanager
-    def in_mode(self, mode: Mode | None, autograph: bool | None = None) -> Iterator[None]:
-        before = self.forced_mode, self.autograph
-        self.forced_mode, self.autograph = mode or self.forced_mode, autograph
-        try:
-            yield
-        finally:
-            self.forced_mode, self.autograph = before
+    def in_mode(self, mode: Mode | None, autograph: bool | None = None) -> _InMode:
+        return _InMode(self, mode, autograph)
 
     @contextmanager
     def catching(self, exceptions: frozenset[str]) -> Iterator[None]:
@@ -351,6 +345,26 @@ class Machine(Context, abc.ABC):
             self.heap.undo(mark)
             del self.log[events:]
             self.violations = violations
+
+
+@dataclass(slots=True)
+class _InMode:
+    """A class, since that is several times as fast as a generator."""
+
+    m: Machine
+    mode: Mode | None
+    autograph: bool | None
+
+    def __enter__(self) -> None:
+        self.mode = self.mode or self.m.forced_mode
+        self._swap()
+
+    def __exit__(self, *_: object) -> None:
+        self._swap()
+
+    def _swap(self) -> None:
+        self.mode, self.m.forced_mode = self.m.forced_mode, self.mode
+        self.autograph, self.m.autograph = self.m.autograph, self.autograph
 
 
 def _paths_to(wanted: Value, values: Sequence[Value], path: OperandPath) -> Iterator[OperandPath]:

@@ -1,7 +1,6 @@
 """The project's other modules. One is parsed and evaluated only when a value of its own is needed."""
 from __future__ import annotations
 
-import functools
 import os
 import re
 
@@ -13,7 +12,7 @@ from tf_lint.models.graphs import tensors_in
 from tf_lint.models.python.records import Namespace
 from tf_lint.source.digest import Digest, joined
 from tf_lint.source.problems import SourceProblem
-from tf_lint.source.text import Source, is_notebook
+from tf_lint.source.text import Source
 from tf_lint.values.base import UNKNOWN, Const, Holder, Kind, Opaque, Unknown, Value
 from tf_lint.values.callables import Arguments, Wrapper
 from tf_lint.values.containers import Container
@@ -24,8 +23,6 @@ from tf_lint.values.heap import Heap, Joiner
 _CHARACTERS_FOR_A_SCRIPT = 300_000
 _CHARACTERS_FOR_THE_REST = 25_000
 _LARGEST_FOR_THE_REST = 12_000
-_RUNS_SOMETHING = re.compile(r"\n(?:[\w.]+\(|for |while |with |if __name__)")
-_RUNS_TESTS = re.compile(r"test\w*\.main\(")
 _FIRST_BASE = re.compile(r"class \w+\((\w+)")
 _DEEPEST_IMPORT = 12
 _EVERY_MEMBER = "*"
@@ -151,16 +148,10 @@ def may_get_instances(m: Machine, class_name: str) -> bool:
     return is_called or f"({class_name}" in text and class_name in _FIRST_BASE.findall(text)
 
 
-@functools.lru_cache(1)
-def _runs_a_program(checked: Source) -> bool:
-    runs = is_notebook(checked.filename) or _RUNS_SOMETHING.search(checked.text)
-    return bool(runs) and not _RUNS_TESTS.search(checked.text)
-
-
 def _can_afford(m: Machine, characters: int) -> bool:
-    if not m.began and _runs_a_program(m.module.tree.source):
-        return m.characters_read + characters <= _CHARACTERS_FOR_A_SCRIPT
-    return characters <= _LARGEST_FOR_THE_REST and m.characters_read + characters <= _CHARACTERS_FOR_THE_REST
+    total = m.characters_read + characters
+    return characters <= _LARGEST_FOR_THE_REST and total <= _CHARACTERS_FOR_THE_REST or (
+        not m.began and total <= _CHARACTERS_FOR_A_SCRIPT and m.module.runs_a_program)
 
 
 def evaluated(m: Machine, source: Source) -> Module | None:

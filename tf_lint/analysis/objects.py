@@ -2,6 +2,8 @@
 from __future__ import annotations
 
 import builtins
+import functools
+import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -17,11 +19,12 @@ from tf_lint.values.heap import Heap, Joiner
 
 BUILTIN_NAMES = frozenset(dir(builtins)) | {"exit", "quit"}
 _ESCAPED = "<escaped>"
+_RUNS_TESTS = re.compile(r"test\w*\.main\(")
 
 
 class Scope(Holder):
     def __init__(self, summary: ScopeSummary, parent: Scope | None, module: Module) -> None:
-        super().__init__({})
+        Holder.__init__(self, {})
         self.summary = summary
         self.parent = parent
         self.module = module
@@ -70,6 +73,19 @@ class Module(Value):
         """Its attributes stand for the names that are used and never bound."""
         self.has_unknown_names = False
         """Whether a star import may have bound any name at all."""
+
+    @functools.cached_property
+    def runs_a_program(self) -> bool:
+        source = self.tree.source
+        if source.filename.endswith("__init__.py") or _RUNS_TESTS.search(source.text):
+            return False
+        return source.may_be_script or any(map(_runs_something, self.tree.module.body))
+
+
+def _runs_something(statement: cst.CSTNode) -> bool:
+    if type(statement) is cst.SimpleStatementLine:
+        return any(type(part) is cst.Expr and type(part.value) is cst.Call for part in statement.body)
+    return type(statement) in (cst.For, cst.While, cst.With)
 
 
 class _Attributes(Value, Holder):
@@ -179,7 +195,8 @@ class Instance(_Attributes):
         return self._unknown[name]
 
     def forget(self, heap: Heap) -> Iterable[Value]:
-        self._escape_once(heap)
+        if not self._escape_once(heap) and len(self.slots) == 1 and self.cls is None:
+            return ()
         known = {
             name: value
             for name, value in self.slots.items()

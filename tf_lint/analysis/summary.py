@@ -22,12 +22,16 @@ _CHILD_FIELDS = frozenset(
 )
 _LEAVES = (cst.Name, cst.SimpleString, cst.BaseNumber, cst.FormattedStringText, cst.Import, cst.ImportFrom)
 _SILENT = frozenset({cst.Name, cst.Integer, cst.Float})
+_PATHS = frozenset({cst.Name, cst.Attribute, cst.Subscript})
 _PROBES = re.compile(r"(?i)version|hasattr|^_*(is_?)?(tf|keras)_?v?[123](_enabled)?$|(^|_)tf_?v?[12]_|_tf_?v?[12]$")
 
 
 @functools.lru_cache(maxsize=65536)
 def _is_probe(word: str) -> bool:
-    return _PROBES.search(word) is not None
+    lower = word.lower()  # The pattern is slow, and most words have none of its parts.
+    return ("tf" in lower or "keras" in lower or "version" in lower or "hasattr" in lower) and bool(
+        _PROBES.search(word)
+    )
 
 
 class _ChildFields(dict[type, tuple[str, ...]]):
@@ -211,6 +215,15 @@ class Summary:
     def _line(self, node: cst.SimpleStatementLine | cst.IndentedBlock) -> None:
         self._walk_all(node.body)
 
+    def _value(self, node: cst.Expr | cst.Index) -> None:
+        self._walk_all((node.value,))
+
+    def _operands(self, node: cst.BinaryOperation | cst.BooleanOperation | cst.ConcatenatedString) -> None:
+        self._walk_all((node.left, node.right))
+
+    def _subscript(self, node: cst.Subscript) -> None:
+        self._walk_all([node.value, *[element.slice for element in node.slice]])
+
     def _sequence(self, node: cst.List | cst.Tuple) -> None:
         self._walk_all([element.value for element in node.elements])
 
@@ -228,7 +241,8 @@ class Summary:
                 self.words.add(argument.keyword.value)
         if root not in ("tf", "np") or type(node.func) is not cst.Attribute:
             for value in arguments:
-                self._touch(value)
+                if type(value) in _PATHS:
+                    self._touch(value)
         self._walk_all((node.func, *arguments))
 
     def _assignment(self, node: cst.Assign) -> None:
@@ -263,11 +277,12 @@ class Summary:
         self._walk_all(children(node))
 
     def _import(self, node: cst.Import | cst.ImportFrom) -> None:
+        module = dotted_name(node.module) if type(node) is cst.ImportFrom else None
         for alias in () if isinstance(node.names, cst.ImportStar) else node.names:
             self.words.add(last_name(alias.name))
-            package = dotted_name(node.module if isinstance(node, cst.ImportFrom) else alias.name).partition(".")[0]
+            package = (dotted_name(alias.name) if module is None else module).partition(".")[0]
             self.words.add("import keras" if package == "keras" else package)
-            if isinstance(node, cst.ImportFrom) and ".compat.v1" in dotted_name(node.module):
+            if module and ".compat.v1" in module:
                 self.words.add("v1")
             name = last_name(alias.asname.name) if alias.asname else dotted_name(alias.name).partition(".")[0]
             self._scope.bound.setdefault(name, alias)
@@ -315,7 +330,9 @@ class Summary:
 _SPECIAL: dict[type, Callable[[Summary, Any], None]] = {
     cst.Attribute: Summary._attribute, cst.Call: Summary._call, cst.Assign: Summary._assignment,
     cst.While: Summary._while, cst.MatchCase: Summary._match_case, cst.Yield: Summary._yield,
-    cst.List: Summary._sequence, cst.Tuple: Summary._sequence,
+    cst.List: Summary._sequence, cst.Tuple: Summary._sequence, cst.Subscript: Summary._subscript,
+    cst.Expr: Summary._value, cst.Index: Summary._value,
+    **dict.fromkeys((cst.BinaryOperation, cst.BooleanOperation, cst.ConcatenatedString), Summary._operands),
     cst.SimpleString: Summary._string, **dict.fromkeys((cst.SimpleStatementLine, cst.IndentedBlock), Summary._line),
     **dict.fromkeys((cst.AugAssign, cst.AnnAssign, cst.NamedExpr, cst.For, cst.Del), Summary._with_target),
     **dict.fromkeys((cst.WithItem, cst.ExceptHandler, cst.ExceptStarHandler), Summary._with_alias),

@@ -13,7 +13,7 @@ class BindError(Exception):
     """The call does not fit the parameters, so Python raises a TypeError."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Binding(Generic[T]):
     named: dict[str, T]
     extra: Sequence[T]
@@ -47,10 +47,10 @@ class Signature:
                 raise BindError(f"it has no parameter `{name}`")
             else:
                 extra_keywords[name] = value
-        if not partial and len(named) < len(self.positional) + len(self.keyword_only):
-            missing = [name for name in self.required if name not in named]
-            if missing:
-                raise BindError("it gets no value for " + ", ".join(f"`{name}`" for name in missing))
+        for name in () if partial else self.required:
+            if name not in named:
+                missing = (f"`{name}`" for name in self.required if name not in named)
+                raise BindError("it gets no value for " + ", ".join(missing))
         return Binding(named, arguments[count:], extra_keywords)
 
     @functools.cached_property

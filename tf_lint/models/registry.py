@@ -72,10 +72,10 @@ class Model:
         """Call the model with arguments that are already bound. It takes `named` apart."""
         layout = self._layout
         values = [_read(parameter, named) for parameter in layout.positional]
-        keywords = {parameter.name: _read(parameter, named) for parameter in layout.keyword_only}
+        keywords = {one.name: _read(one, named) for one in layout.keyword_only} if layout.keyword_only else {}
         if layout.signature.double_star:
             keywords |= named
-        elif extra and layout.star is None or "*" not in self.ignores and any(
+        elif extra and layout.star is None or named and "*" not in self.ignores and any(
                 key not in self.ignores and not is_none(value) for key, value in named.items()):
             raise Unsure
         leading = [ctx if wanted is Context else name for wanted in layout.leading]

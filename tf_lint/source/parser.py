@@ -38,7 +38,11 @@ _MAY_BE_INVALID = frozenset(
 
 # Nodes that nobody asks the position of. They are half of all, and few differ, so equal ones are made once.
 _SHARED = frozenset(
-    "SimpleWhitespace ParenthesizedWhitespace TrailingWhitespace Newline EmptyLine Dot Comma AssignEqual".split())
+    """
+    SimpleWhitespace ParenthesizedWhitespace TrailingWhitespace Newline EmptyLine Dot Comma AssignEqual Colon
+    LeftParen RightParen LeftSquareBracket RightSquareBracket
+""".split()
+)
 _MOST_SHARED = 1_000
 
 _made: list[cst.CSTNode] = []

@@ -25,6 +25,8 @@ class Arguments:
 class Symbol(Value):
     """A library's module, class or function: `tf.split` by its name in the tables, `np.zeros`, `builtins.len`."""
 
+    inert = True
+
     def __init__(self, name: str, surveyed: bool = True) -> None:
         self.name = name
         self.surveyed = surveyed

@@ -307,7 +307,12 @@ class Slice(Value):
 
 def require_small(*values: Value) -> None:
     """Raises Unsure for a structure that holds itself, or that is too large to walk."""
-    level = [value for value in values if isinstance(value, Container)]
+    for value in values:
+        if isinstance(value, Container):
+            return _require_small([value for value in values if isinstance(value, Container)])
+
+
+def _require_small(level: list[Container]) -> None:
     budget = _MAX_NODES
     for _ in range(_MAX_DEPTH):
         if not level:

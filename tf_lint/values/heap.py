@@ -1,8 +1,6 @@
 """The program's one mutable state, with a trail that lets branches be undone and joined."""
 from __future__ import annotations
 
-import itertools
-import operator
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,7 +12,6 @@ Cell = tuple[Holder, Hashable]
 Write = tuple[Holder, Hashable, Any]
 
 _STEPS_FOR_A_JOIN = 3_000
-_is_inert = operator.attrgetter("inert")
 
 
 @dataclass(slots=True)
@@ -194,7 +191,10 @@ class Heap:
 
     def escape(self, values: Iterable[Value], spare: Value | None = None) -> None:
         """Unknown code holds these values, so forget all that it can reach and change."""
-        pending = [*itertools.filterfalse(_is_inert, values)]
+        pending = []
+        for value in values:
+            if not value.inert:
+                pending.append(value)
         seen = {spare}
         while pending:
             value = pending.pop()
