@@ -2,9 +2,11 @@
 import os
 import signal
 import stat
+from unittest import mock
 
 import pytest
 
+import tf_lint
 from tests.support import FIXABLE, FIXED, UNEVEN, codes, run_module
 from tf_lint import Settings
 from tf_lint.project import files, jobs
@@ -109,9 +111,10 @@ def test_files_that_cannot_be_opened(project, cli, tmp_path):
         "pipe.py:1:1: TFL002 cannot read the file: it is not a regular file\n")
 
 
-def test_internal_error(monkeypatch):
-    monkeypatch.setattr("tf_lint.analysis.driver.analyse", lambda *arguments: 1 / 0)
-    assert codes(UNEVEN) == ["TFL004"]
+@pytest.mark.parametrize("error", [ZeroDivisionError, type("PanicException", (BaseException,), {})])
+def test_internal_error(monkeypatch, error):
+    monkeypatch.setattr("tf_lint.analysis.driver.analyse", mock.Mock(side_effect=error("the cause")))
+    assert [(one.code, "the cause" in one.message) for one in tf_lint.check(UNEVEN)] == [("TFL004", True)]
 
 
 def dies_on_fatal(job):

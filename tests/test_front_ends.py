@@ -3,10 +3,13 @@ import os
 import shutil
 import subprocess
 import sys
+import weakref
 
 import pytest
 
+import tf_lint
 from tests.support import FIXABLE, FIXED, FIXTURES, ROOT, UNEVEN, cells_of, notebook, run_module
+from tf_lint.source import collector
 
 
 def git(*arguments, cwd=None):
@@ -40,6 +43,20 @@ def test_flake8_settings_and_noqa(project):
     assert codes("--tf-lint-target-version", "2.15", "--disable-noqa") == ["TFL101", "TFL301"]
     wrong = run_module("flake8", "--tf-lint-target-version", "new")
     assert wrong.returncode == 2 and "'new' is not a TensorFlow release" in wrong.stderr
+
+
+def test_a_host_s_own_cycles_are_collected():
+    class Node:
+        pass
+
+    tf_lint.check(UNEVEN)
+    node = Node()
+    node.parent, alive = node, weakref.ref(node)
+    tf_lint.check(UNEVEN)
+    del node
+    ballast = [object() for _ in range(2 * max(sys.getallocatedblocks(), collector._blocks_in_use))]
+    tf_lint.check(UNEVEN)
+    assert ballast and alive() is None
 
 
 def test_codemod(project):

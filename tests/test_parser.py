@@ -13,7 +13,7 @@ from tf_lint.source.reparsing import reparse
 from tf_lint.source.text import Source
 from tf_lint.source.tree import Tree
 
-TWINS = "class A(B):\n  def f(x): return g(x)\n  def f(x): return g(x)\n" * 2 + "x = 1\nx = 1"
+TWINS = "class A(B):\n  def f(x): return g(x)\n  def f(x): return g(x)\n" * 2 + "from a import *\nx = 1\nx = 1"
 TEXTS = [TWINS, *(path.read_text(encoding="utf-8") for path in sorted(FIXTURES.glob("migration/*.py"))[::5])]
 
 

@@ -11,7 +11,7 @@ from tf_lint.findings import Finding, Location
 from tf_lint.fixes.splicing import splice
 from tf_lint.rules.catalog import rule_for
 from tf_lint.settings import Migration, Settings, parse_release
-from tf_lint.source import limits
+from tf_lint.source import collector, limits
 from tf_lint.source.loader import ModuleLoader
 from tf_lint.source.noqa import Suppressions
 from tf_lint.source.prefilter import may_use_tensorflow
@@ -93,7 +93,7 @@ def _observed(source: Source, settings: Settings, loader: ModuleLoader | None, r
     from tf_lint.api.table import table_for
 
     def work() -> T:
-        with limits.sparing_the_collector():
+        with collector.spared():
             return read(analyse(source, table_for(settings.target), loader, observe=True, keras=settings.keras_version))
 
     limits.check_limits(source.text)
@@ -125,11 +125,11 @@ def guarded(work: Callable[[], T]) -> T:
     """Run work that walks a syntax tree. Whatever goes wrong comes out as a SourceProblem."""
     try:
         return limits.on_deep_stack(work)
-    except SourceProblem:
+    except (SourceProblem, KeyboardInterrupt, SystemExit):
         raise
     except (RecursionError, MemoryError):
         raise OverLimit("the code nests too deeply to be analysed", help="exclude the file") from None
-    except Exception as error:
+    except BaseException as error:  # A panic of LibCST's native code is no Exception.
         raise InternalError(f"{type(error).__name__}: {error}") from error
 
 
@@ -173,12 +173,15 @@ def _analyse(
 ) -> list[Finding]:
     # These load LibCST, which takes longer than checking most files.
     from tf_lint.analysis.driver import analyse
-    from tf_lint.analysis.parsing import parse_checked
+    from tf_lint.analysis.parsing import forget_checked, parse_checked
     from tf_lint.api.table import table_for
     from tf_lint.rules.report import report
 
     table = table_for(settings.target)
     parse_checked(source, loader)  # It is kept, and this way the collector does not walk it.
-    with limits.sparing_the_collector():  # No name may keep the facts, or they would outlive the collection.
-        return report(analyse(source, table, loader, keras=settings.keras_version, migration=migration), settings,
-                      with_fixes=not brief)
+    with collector.spared():  # No name may keep the facts, or they would outlive the collection.
+        findings = report(analyse(source, table, loader, keras=settings.keras_version, migration=migration), settings,
+                          with_fixes=not brief)
+        if brief:
+            forget_checked()
+    return findings

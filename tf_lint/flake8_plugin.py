@@ -14,6 +14,7 @@ from tf_lint.project.hosted import HostedFile
 from tf_lint.project.loader import ProjectLoader
 from tf_lint.project.resolver import Resolver
 from tf_lint.settings import SettingsError
+from tf_lint.source import collector
 from tf_lint.source.text import Source, printable
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class Plugin:
     def parse_options(cls, parser: Any, options: argparse.Namespace, paths: Sequence[str]) -> None:
         given = options.tf_lint_target_version
         cls.loader = ProjectLoader()
+        collector.share_with_busy_host()
         try:
             cls.resolver = Resolver(Config(Path.cwd(), target_version=given and read_release(given)), options.isolated)
             cls.resolver.config_for(Path.cwd())
@@ -44,6 +46,7 @@ class Plugin:
             parser.parser.exit(2, f"flake8: error: tf-lint: {error}\n")
 
     def run(self) -> Iterator[tuple[int, int, str, type]]:
+        collector.catch_up()
         if not engine.is_worth_analysing(self.source, self.loader):
             return
         file = HostedFile(self.source, self.resolver or Resolver(Config(Path.cwd())))

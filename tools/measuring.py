@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -23,12 +24,13 @@ class _Run:
     def __init__(self, command: list[str]) -> None:
         self._command, self._elapsed = command, 0.0
         self._process: subprocess.Popen[bytes] | None = None
+        self._errors = tempfile.TemporaryFile()
         self.cost: Cost | None = None
 
     def go_on(self, seconds: float) -> None:
         start = time.perf_counter()
         self._process = self._process or subprocess.Popen(
-            self._command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True)
+            self._command, stdout=subprocess.DEVNULL, stderr=self._errors, start_new_session=True)
         os.killpg(self._process.pid, signal.SIGCONT)
         while not (ended := os.wait4(self._process.pid, os.WNOHANG))[0] and time.perf_counter() < start + seconds:
             time.sleep(_GLANCE)
@@ -36,11 +38,16 @@ class _Run:
         done, status, usage = ended
         if not done:
             os.killpg(self._process.pid, signal.SIGSTOP)
-        elif os.waitstatus_to_exitcode(status) not in (0, 1):
+        elif os.waitstatus_to_exitcode(status) not in (0, 1) or self._has_crashed():
             raise SystemExit(f"failed: {' '.join(self._command)}")
         else:
             megabytes = usage.ru_maxrss / (2 ** 20 if sys.platform == "darwin" else 2 ** 10)
             self.cost = Cost(usage.ru_utime + usage.ru_stime, megabytes, self._elapsed)
+
+    def _has_crashed(self) -> bool:
+        """Python then exits with 1, as a linter does for findings."""
+        self._errors.seek(0)
+        return b"Traceback (most recent call last)" in self._errors.read()
 
     def abandon(self) -> None:
         if self._process is not None and self.cost is None:

@@ -28,6 +28,8 @@ _CHANGED_IN_KERAS_3 = frozenset({*REWRITES, "add_metric", "add_update", "add_wei
 
 
 def get_attribute(m: Machine, value: Value, name: str) -> Value:
+    if type(value) is Instance:  # The commonest case, and so ahead of the others.
+        return _of_instance(m, value, name)
     if isinstance(value, (Symbol, Gone)):
         return library_member(m, value, name, m.visit.node)
     if isinstance(value, modules.ProjectModule):
@@ -217,5 +219,5 @@ def set_attribute(m: Machine, target: Value, name: str, value: Value) -> None:
 
 
 def _has_setter(m: Machine, instance: Instance, name: str) -> bool:
-    return any(isinstance(cls, Class) and isinstance(cls.slots.get(name), (Property, Unknown))
-               for cls in (instance.cls.order if instance.cls else ()))
+    return instance.cls is not None and any(
+        isinstance(cls, Class) and isinstance(cls.slots.get(name), (Property, Unknown)) for cls in instance.cls.order)

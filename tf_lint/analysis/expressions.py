@@ -16,7 +16,7 @@ from tf_lint.analysis.calls import call
 from tf_lint.analysis.facts import Visit
 from tf_lint.analysis.libraries import library_member
 from tf_lint.analysis.machine import ANY_EXCEPTION, EXPRESSIONS, Machine, handles
-from tf_lint.analysis.objects import Instance
+from tf_lint.analysis.objects import Inherited, Instance
 from tf_lint.analysis.rebinding import check_converted_call
 from tf_lint.analysis.summary import children, last_name
 from tf_lint.analysis.variables import read
@@ -60,7 +60,7 @@ def attempt(m: Machine, visit: Visit, operation: Callable[..., Value], *operands
     outer, m.visit = m.visit, visit
     try:
         result = operation(m, *operands)
-        return result if type(result) is Opaque else made_at(visit.node, result)
+        return made_at(visit.node, result) if result.takes_origin else result
     except Violation as violation:
         m.report(violation)
     except (Unsure, BindError):
@@ -88,7 +88,9 @@ def number(m: Machine, node: cst.Integer | cst.Float | cst.Imaginary) -> Value:
 def string(m: Machine, node: cst.SimpleString) -> Value:
     text = node.value
     if text[0] in "'\"" and "\\" not in text and "\n" not in text and text[1] != text[0]:
-        return made_at(node, constant(text[1:-1]))
+        value = constant(text[1:-1])
+        value.origin = node
+        return value
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # An escape that Python will one day refuse.
@@ -192,7 +194,7 @@ def attribute(m: Machine, node: cst.Attribute, called_by: cst.Call | None = None
     if name in WATCHED_MEMBERS:
         m.record(visit := Visit(node, called_by))
         return attempt(m, visit, get_attribute, value, name)
-    if type(value) is Opaque:  # The commonest case by far, and one that cannot fail.
+    if type(value) is Opaque or type(value) is Inherited:  # The commonest case by far, and one that cannot fail.
         return value.attribute(name)
     value = attempt(m, Visit(node, called_by), get_attribute, value, name)
     return observing.note(m, node, value) if m.observe and called_by is None else value

@@ -68,9 +68,13 @@ def parse_checked(source: Source, loader: ModuleLoader | None) -> Syntax:
     if loader is not None and len(source.text) < _SMALL_MODULE and loader.may_be_imported(source):
         return _kept.add(_parse(source))
     if _kept.latest is not None and _kept.latest.tree.source.filename != source.filename:
-        _kept.latest = None  # Its memory serves the next.
+        forget_checked()  # Its memory serves the next.
     _kept.latest = _parse(source, _kept.latest)
     return _kept.latest
+
+
+def forget_checked() -> None:
+    _kept.latest = None
 
 
 def parse_imported(source: Source) -> Syntax:

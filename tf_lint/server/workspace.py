@@ -11,6 +11,7 @@ from tf_lint.findings import Finding
 from tf_lint.project.hosted import HostedFile
 from tf_lint.project.loader import ProjectLoader
 from tf_lint.project.resolver import Resolver
+from tf_lint.source import collector
 from tf_lint.source.digest import Digest, digest_of
 from tf_lint.source.problems import SourceProblem
 from tf_lint.source.text import Source
@@ -99,6 +100,7 @@ class Workspace:
     def update(self, source: Source) -> None:
         self._opened[source.filename] = source
         self._analyses.clear()  # The others may import it.
+        collector.catch_up()
 
     def close(self, filename: str) -> None:
         self._opened.pop(filename, None)

@@ -4,7 +4,6 @@ LibCST's parser recurses once for each link of a chain, and overflowing its stac
 """
 from __future__ import annotations
 
-import contextlib
 import gc
 import re
 import sys
@@ -101,31 +100,6 @@ def _check_nesting(statement: str, row: int) -> None:
             if sum(links) > MAX_CHAIN:
                 raise OverLimit(
                     f"an expression chains more than the limit of {MAX_CHAIN:,} operations", Location(row, 1), _HELP)
-
-
-_blocks_in_use = 0
-"""After the latest full collection, or else the first analysis."""
-
-
-@contextlib.contextmanager
-def sparing_the_collector() -> Iterator[None]:
-    """Collect the cycles that the block leaves behind, without a walk over all that was made before it.
-
-    A syntax tree has no cycles, and goes with the last reference to it. But a host such as flake8 has cycles of its
-    own, and this keeps Python from ever looking at those. So all is collected whenever the memory has doubled.
-    """
-    global _blocks_in_use
-    gc.freeze()
-    try:
-        yield
-    finally:
-        gc.collect(0)
-        gc.unfreeze()
-    blocks = sys.getallocatedblocks()
-    if _blocks_in_use and blocks > 2 * _blocks_in_use:
-        gc.collect()
-        _blocks_in_use = 0
-    _blocks_in_use = _blocks_in_use or sys.getallocatedblocks()
 
 
 _one_at_a_time = threading.Lock()

@@ -60,7 +60,8 @@ class Parsed(NamedTuple):
 def _maker(kind: Any) -> Callable[..., cst.CSTNode]:
     """A frozen dataclass sets each field through a call. This fills a twin that is not frozen, and recasts it."""
     kind.__hash__ = object.__hash__  # LibCST's own does the same in Python, and nodes are the keys of most tables.
-    fields = dataclasses.fields(kind)
+    # Python looks for each keyword from the first parameter on, so those that are often left out come last.
+    fields = sorted(dataclasses.fields(kind), key=lambda field: field.default in (None, cst.MaybeSentinel.DEFAULT))
     thawed = {name: getattr(object, name) for name in ("__init__", "__setattr__", "__delattr__")} | {"__slots__": ()}
     scope = {"kind": kind, "twin": type(kind.__name__, (kind,), thawed), "fields": fields, "note": _made.append}
     parameters = (f"{field.name}=fields[{index}].default" + "_factory()" * callable(field.default_factory)

@@ -165,7 +165,8 @@ MAX_TEXT = 10_000
 
 def constant(value: object) -> Typed:
     """A Const, or only its type if it is too large to keep folding."""
-    if isinstance(value, int) and abs(value) > MAX_INT or isinstance(value, (str, bytes)) and len(value) > MAX_TEXT:
+    if type(value) is int and abs(value) > MAX_INT or (type(value) is str or type(value) is bytes) and (
+            len(value) > MAX_TEXT):
         return Typed(type(value))
     return Const(value)
 
