@@ -58,6 +58,7 @@ def h():
   return 3
 class D:
   def k(): return 4
+  z = 2
 w = [1,
      2]
 """

@@ -18,7 +18,7 @@ from tools.corpus import Package
 from tools.measuring import show, show_heading
 
 ROWS = range(900, 1101)
-EDITS = 5
+EDITS = 9
 
 
 def compare(corpus: list[Package]) -> None:

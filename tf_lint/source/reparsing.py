@@ -105,15 +105,24 @@ def _sections_over(tree: Tree, edit: Span) -> list[_Section]:
             sections += (_Section(member, statement, indent) for member in statement.body.body)
         else:
             sections.append(_Section(statement))
-    first, last = (bisect.bisect_left(sections, offset, key=lambda one: _span(tree, one).start) for offset in edit)
+
+    def start_from(index: int) -> int:
+        """A section whose text stands twice in the file has no known place. The next one answers for it."""
+        return next((span.start for one in sections[index:] if (span := _extent(tree, one))), edit.end)
+
+    first, last = (bisect.bisect_left(range(len(sections)), offset, key=start_from) for offset in edit)
     touched = sections[first - 1:last] if first else []
     _require(len({one.owner for one in touched}) == 1 and edit.end <= _span(tree, touched[-1]).end)
     return touched
 
 
-def _span(tree: Tree, section: _Section) -> Span:
+def _extent(tree: Tree, section: _Section) -> Span | None:
     """With the comments and empty rows that belong to it."""
-    extent = tree.printout(section.statement, [section.indent]).extent
+    return tree.printout(section.statement, [section.indent]).extent
+
+
+def _span(tree: Tree, section: _Section) -> Span:
+    extent = _extent(tree, section)
     if extent is None:
         raise _NeedsWholeParse
     return extent
