@@ -29,6 +29,7 @@ SAVED_AS = {
     "no final newline": lambda text: text.rstrip().encode(),
     "what LibCST prints differently": lambda text: ("try: f'{1!s}'\nexcept E : pass\n" + text).encode(),
     "indents that LibCST rejects": lambda text: ("if 1:\n  \\\nx = 1\n  if 2:\n\f     y = 2\n" + text).encode(),
+    "rows of backslashes": lambda text: ("if 1:\n\\\n  \\\n\\\n x = 1\n  y = 2\n" + text).encode(),
     "what LibCST rejects": lambda text: ("(x): int = 1\n\\\ny = 2\n" + text).encode(),
 }
 

@@ -57,6 +57,14 @@ def test_each_change_is_seen(project, tmp_path, check, name, content):
     assert check() == check("--no-cache") != before
 
 
+def test_a_stand_in_that_becomes_tensorflow_is_seen(project, check):
+    project("port.py", "import backend as tf\ntf.split(tf.ones([30]), 4)\n")
+    project("backend.py", "def split(*given): pass\n")
+    before = check()
+    project("backend.py", "from tensorflow import *\n")
+    assert check() == check("--no-cache") != before
+
+
 def test_an_edit_that_keeps_size_and_time_is_seen(project, tmp_path, check):
     before, status = check(), (tmp_path / "pack/sizes.py").stat()
     os.utime(project("pack/sizes.py", "PARTS = 5\n"), ns=(status.st_atime_ns, status.st_mtime_ns))

@@ -235,3 +235,14 @@ def test_a_file_whose_tf_is_another_backend_is_not_analysed(project, cli, backen
     project("compat.py", "from . import backend as v2\n")
     project("second.py", "import numpy as np\nfrom compat import v2 as tf\nnp.ones(3).reshape(2)\n")
     assert len(reported(cli, "main.py", "second.py")[1]) == 2 * found
+
+
+@pytest.mark.parametrize("name, rest, found", [
+    ("main.py", "", True), ("main.py", "def f(): pass\nf()\n", True), ("__init__.py", "print(1)\n", False),
+    ("main.py", "def f():\n  '''Use it\nwith care.\nf()'''\n", False)])
+def test_only_a_program_has_large_modules_evaluated(project, cli, name, rest, found):
+    project("large.py", "PARTS = 4\n" + "# padding\n" * 2000)
+    project(
+        f"app/{name}", f"import tensorflow as tf\nfrom large import PARTS\nx = tf.split(tf.ones([30]), PARTS)\n{rest}"
+    )
+    assert reported(cli)[1] == [(f"app/{name}", 3, "TFL301")] * found

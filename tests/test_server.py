@@ -184,3 +184,20 @@ async def test_settings_are_read_again_after_a_save(editor, project):
     project("setup.cfg", "")
     run_module("tf_lint", "check", "--baseline=known.json", "--write-baseline")
     assert await with_settings("baseline = known.json") == []
+
+
+async def test_findings_follow_the_edits_within_a_large_file(editor):
+    await editor.start()
+    methods = [f"    def f{number}(self):\n        return tf.split(tf.ones([32]), 4)\n" for number in range(400)]
+
+    async def rows():
+        found = await editor.type("big.py", "import tensorflow as tf\nclass A:\n" + "".join(methods))
+        return [one.range.start.line for one in found]
+
+    assert await rows() == []
+    methods[200] = methods[200].replace("32", "30")
+    assert await rows() == [403]
+    methods[100] += "        x = (\n"
+    assert len(await rows()) == 1
+    methods[100] += "        1)\n"
+    assert await rows() == [405]

@@ -79,7 +79,8 @@ class Module(Value):
         source = self.tree.source
         if source.filename.endswith("__init__.py") or _RUNS_TESTS.search(source.text):
             return False
-        return source.may_be_script or any(map(_runs_something, self.tree.module.body))
+        offers_nothing = not self.summary.function_names
+        return source.may_be_script or offers_nothing or any(map(_runs_something, self.tree.module.body))
 
 
 def _runs_something(statement: cst.CSTNode) -> bool:

@@ -29,9 +29,8 @@ _PROBES = re.compile(r"(?i)version|hasattr|^_*(is_?)?(tf|keras)_?v?[123](_enable
 @functools.lru_cache(maxsize=65536)
 def _is_probe(word: str) -> bool:
     lower = word.lower()  # The pattern is slow, and most words have none of its parts.
-    return ("tf" in lower or "keras" in lower or "version" in lower or "hasattr" in lower) and bool(
-        _PROBES.search(word)
-    )
+    may_match = "tf" in lower or "keras" in lower or "version" in lower or "hasattr" in lower
+    return may_match and _PROBES.search(word) is not None
 
 
 class _ChildFields(dict[type, tuple[str, ...]]):

@@ -22,9 +22,10 @@ from tf_lint.source.text import Source
 
 _REFUSALS = (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError, SyntaxError, ValueError)
 # Valid Python that LibCST rejects, each with a stand-in of the same length.
-_REJECTED = (
+_REJECTED: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...] = (
     (re.compile(r"(?m)^([ \t]*)\f"), r"\1\n"),
-    (re.compile(r"(?m)^(?<!\\\n)([ \t]+)\\(\r?\n)([ \t]*)"), r"\3 \2\1"),
+    (re.compile(r"(?m)^(?<!\\\n)(?:\\\r?\n)*([ \t]+)(?:\\\r?\n[ \t]*)+"),
+     lambda rows: f"\n{rows[1]}".rjust(len(rows[0]))),
     (re.compile(r"(?m)^\\(?=\r?$)"), " "),
     (re.compile(r"(?m)^([ \t]*)\((\w+)\)(?=[ \t]*:)"), r"\1\2  "),
 )

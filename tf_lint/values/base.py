@@ -30,6 +30,7 @@ class Value:
     origin: object = None
     """Where the value was made. Only `analysis/` looks inside."""
     takes_origin = True
+    """False for those that tell nothing, and may be shared."""
     inert = False
     """Whether there is never anything to forget."""
 

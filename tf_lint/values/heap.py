@@ -206,7 +206,7 @@ class Heap:
         if not cells:
             return
         # Joining two lists reads their items, so the cells of containers are settled before variables.
-        order = sorted(cells, key=lambda cell: 2 * (len(cells[cell]) > 1) - isinstance(cell[0], Value))
+        order = sorted(cells, key=lambda cell: (len(cells[cell]) > 1, not isinstance(cell[0], Value)))
         joiner = Joiner()
         for holder, key in order:
             result, *others = cells[holder, key]
