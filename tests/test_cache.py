@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import FIXABLE, FIXED, FIXTURES, UNEVEN, notebook
 from tf_lint import engine
-from tf_lint.project import store
+from tf_lint.project import batch, store
 
 MAIN = "import tensorflow as tf\nimport other\nfrom pack import PARTS\ntf.split(tf.ones([30]), PARTS)\n"
 PROJECT = {"app/main.py": MAIN, "pack/__init__.py": "from .sizes import *\n", "pack/sizes.py": "PARTS = 4\n",
@@ -140,3 +140,11 @@ def test_spawned_workers_agree(check):
     code = "import multiprocessing as m, sys, tf_lint.cli.main as t; m.set_start_method('spawn'); t.main(sys.argv[1:])"
     run = subprocess.run([sys.executable, "-c", code, "check", "--jobs=2", "--output-format=json"], capture_output=True)
     assert run.stdout.decode() == check()[1] == check("--no-cache")[1]
+
+
+def test_digests_that_workers_make_give_the_same_findings(project, check, analysed, monkeypatch):
+    monkeypatch.setattr(batch, "_CHARACTERS_WORTH_A_FORK", 0)
+    project("far.py", "import pack\npack.PARTS = 5\n")
+    expected = check("--no-cache")
+    analysed.clear()
+    assert check("--jobs=2") == expected == check() and "main.py" not in analysed

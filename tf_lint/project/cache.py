@@ -68,9 +68,12 @@ class Cache:
         if entry is not None and entry[0] == module.fingerprint:
             return _digest_from(*entry[1])
         digest = digest_of(module.text)
+        self.keep_digest(module, digest)
+        return digest
+
+    def keep_digest(self, module: Source, digest: Digest) -> None:
         self._store.put(module.filename, "digest", [
             module.fingerprint, [sorted(part) if isinstance(part, frozenset) else part for part in digest]])
-        return digest
 
 
 def cache_folder(given: str | None, root: Path) -> Path:

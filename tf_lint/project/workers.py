@@ -7,19 +7,11 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import Connection, wait
-from pathlib import Path
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, TypeVar
 
 from tf_lint.source.problems import InternalError, SourceProblem
 
-
-class _OnFile(Protocol):
-    @property
-    def path(self) -> Path:
-        ...
-
-
-Job = TypeVar("Job", bound=_OnFile)
+Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 
@@ -28,8 +20,9 @@ def available_cores() -> int:
 
 
 def run_all(todo: Sequence[Job], count: int, work: Callable[[Job], Result],
-            failed: Callable[[Job, SourceProblem], Result]) -> Iterator[Result]:
-    """The results as they come. `failed` makes that of a job whose process died."""
+            failed: Callable[[Job, SourceProblem], Result],
+            meanwhile: Callable[[], object] = lambda: None) -> Iterator[Result]:
+    """The results as they come. `failed` makes that of a job whose process died. `meanwhile` fills each wait."""
     if count <= 1 or len(todo) <= 1:
         yield from map(work, todo)
         return
@@ -42,6 +35,7 @@ def run_all(todo: Sequence[Job], count: int, work: Callable[[Job], Result],
                 worker = _Worker(work, idle.pop())
                 busy[worker.connection] = worker
                 worker.give(_next(worker.share, shares))
+            meanwhile()
             for connection in wait([worker.connection for worker in busy.values()]):
                 worker = busy[connection]
                 result = worker.result(failed)

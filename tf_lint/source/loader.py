@@ -53,6 +53,10 @@ class ModuleLoader(abc.ABC):
             self._digests[module.filename] = self.make_digest(module)
         return self._digests[module.filename]
 
+    def take_digest(self, module: Source, digest: Digest) -> None:
+        """One that another process has made."""
+        self._digests[module.filename] = digest
+
     def may_be_imported(self, source: Source) -> bool:
         """A guess, for what is worth keeping."""
         return source.filename in self._digests or not source.may_be_script
