@@ -28,7 +28,7 @@ _CHANGED_IN_KERAS_3 = frozenset({*REWRITES, "add_metric", "add_update", "add_wei
 
 
 def get_attribute(m: Machine, value: Value, name: str) -> Value:
-    if type(value) is Instance:  # The commonest case, and so ahead of the others.
+    if type(value) is Instance:  # The commonest case. An imported one is met below, once it is resolved.
         return _of_instance(m, value, name)
     if isinstance(value, (Symbol, Gone)):
         return library_member(m, value, name, m.visit.node)

@@ -227,7 +227,8 @@ def analyse(source: Source, table: Table, loader: ModuleLoader | None = None, ob
         return {found.tree.span(fault.visit.node) for fault in found.faults}
 
     # What another module gets wrong whatever it is given is reported there.
-    theirs = {tree: own_faults(tree) for tree in {tree: None for fault in facts.faults for tree, _ in fault.elsewhere}}
+    others = dict.fromkeys(tree for fault in facts.faults for tree, _ in fault.elsewhere)
+    theirs = {tree: own_faults(tree) for tree in others}
     facts.faults = [fault for fault in facts.faults
                     if not any(tree.span(node) in theirs[tree] for tree, node in fault.elsewhere)]
     return facts

@@ -121,11 +121,8 @@ class _Import:
         plain = itertools.takewhile(lambda rewrite: not (rewrite.needs_call or rewrite.helper), rewrites)
         table = self.site.table
         found = next((rewrite for rewrite in plain if importable(table, rewrite.target)), None)
-        twin = (
-            f"tf.compat.v1{plain_path(found.target)[2:]}"
-            if found and "v1" in self.site.file.facts.summary.words
-            else ""
-        )
+        uses_version_1 = "v1" in self.site.file.facts.summary.words
+        twin = f"tf.compat.v1{plain_path(found.target)[2:]}" if found and uses_version_1 else ""
         same = found and table.resolve(twin) == table.resolve(found.target) != UNSURVEYED and importable(table, twin)
         return replace(found, target=twin) if found and same else found  # As the file's other imports are.
 

@@ -12,9 +12,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tf_lint.source.digest import joined
-
 from tf_lint.models.releases.binding import Shape
+from tf_lint.source.digest import joined
 
 _ROOTS = {"tensorflow": "tf", "numpy": "np"}
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef, ast.ListComp, ast.SetComp, ast.DictComp,
